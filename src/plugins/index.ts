@@ -1,0 +1,35 @@
+import type { ZodType } from "zod"
+import { causeOf, type Reporter } from "../contract/reporter.ts"
+import type * as V2 from "../contract/v2.ts"
+import { readOptions } from "./options.ts"
+
+export interface Builtin {
+  summary: string
+  settings(): Promise<{ default: ZodType }>
+  plugin(): Promise<{ default(settings: never, reporter: Reporter): V2.Plugin }>
+}
+
+/** In the order that they start. Nothing of a built-in is imported while it is off. */
+export const BUILTINS: Record<string, Builtin> = {}
+
+/** The built-ins that plugspan's options switch on. Every wrong option is reported, and nothing throws. */
+export async function enabledPlugins(options: unknown, reporter: Reporter): Promise<V2.Plugin[]> {
+  const complain = (cause: string): void => reporter.problem({ subject: "plugspan options", cause })
+  const enabled = readOptions(options, Object.keys(BUILTINS), complain)
+  const plugins = Object.entries(BUILTINS).map(async ([name, builtin]) => {
+    const written = enabled.get(name)
+    if (!written) return []
+    try {
+      const [{ usableSettings }, schema, plugin] = await Promise.all([
+        import("./settings.ts"),
+        builtin.settings(),
+        builtin.plugin(),
+      ])
+      return [plugin.default(usableSettings(name, schema.default, written, complain) as never, reporter)]
+    } catch (error) {
+      reporter.problem({ subject: `plugspan ${name}`, cause: causeOf(error) })
+      return []
+    }
+  })
+  return (await Promise.all(plugins)).flat()
+}
