@@ -1,0 +1,34 @@
+import { readdirSync, statSync, type Dirent, type Stats } from "node:fs"
+import path from "node:path"
+
+/** Folders of installed or generated files, where nobody keeps secrets. */
+const NOT_SEARCHED = /^(?:node_modules|\.git|\.?venv|__pycache__|target|vendor|\.cache|\.next|\.gradle|Pods|Library)$/
+
+/** What is in a folder; nothing when it is no folder or cannot be read. */
+export function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true })
+  } catch {
+    return []
+  }
+}
+
+export function statOf(file: string): Stats | undefined {
+  try {
+    return statSync(file, { throwIfNoEntry: false })
+  } catch {
+    return undefined
+  }
+}
+
+/** The files in the first `folderLimit` folders below `root`, shallow ones first. Links are not entered. */
+export function* filesBelow(root: string, folderLimit: number): Generator<string> {
+  const folders = [root]
+  for (const folder of folders) {
+    for (const entry of entriesOf(folder)) {
+      const file = folder + path.sep + entry.name
+      if (!entry.isDirectory()) yield file
+      else if (folders.length < folderLimit && !NOT_SEARCHED.test(entry.name)) folders.push(file)
+    }
+  }
+}

@@ -1,0 +1,117 @@
+import { readFileSync, type Stats } from "node:fs"
+import { homedir } from "node:os"
+import path from "node:path"
+import { filesBelow, statOf } from "./disk.ts"
+import { HOME_MIXED, HOME_SECRETS, isMixedFile, isSecretFile } from "./files.ts"
+import { Matcher } from "./matcher.ts"
+import { mapStrings } from "./strings.ts"
+import { needlesOfFile, needlesOfPair } from "./values.ts"
+
+const LARGEST_FILE = 1 << 20
+const FOLDERS_SEARCHED = 2000
+const SEARCH_PAUSE_MS = 2000
+/** How grep and its kin say where a line is from. */
+const FILE_LABEL = /^[^\n:]{1,400}(?=:)/gm
+
+const versionOf = (stats: Stats | undefined): number => (stats ? stats.ctimeMs + stats.size : 0)
+
+/** The secret values around one project. A value stays known after its file has changed or gone. */
+export class Secrets {
+  readonly #root: string
+  readonly #home: string
+  readonly #matcher = new Matcher()
+  readonly #versions = new Map<string, number>()
+  /** The project's own secret files, which are checked for changes before every redaction. */
+  readonly #nearby = new Set<string>()
+  #isSecret = isSecretFile
+  #rootVersion = 0
+  #nextSearch = 0
+
+  constructor(root: string, home: string = homedir()) {
+    this.#root = root
+    this.#home = home
+    this.#search()
+  }
+
+  /** Replaces the test for which files are secret. */
+  choose(isSecret: (file: string) => boolean): void {
+    this.#isSecret = isSecret
+    this.#search()
+  }
+
+  /** `value` with each known secret in its strings replaced by a marker. With none, the same object. */
+  redact<Value>(value: Value): Value {
+    this.refresh()
+    // A search may have reached a secret file that is not known yet.
+    mapStrings(value, (text) => (this.#learnLabelled(text), text))
+    return mapStrings(value, (text) => this.#matcher.replace(text))
+  }
+
+  /** Reads the project's secret files again if they changed, and looks for new ones once the caller is done. */
+  refresh(): void {
+    const rootVersion = versionOf(statOf(this.#root))
+    if (rootVersion !== this.#rootVersion) this.#searchProject(1)
+    this.#rootVersion = rootVersion
+    for (const file of this.#nearby) this.#learn(file)
+    if (performance.now() < this.#nextSearch) return
+    this.#nextSearch = Infinity
+    setTimeout(() => this.#search()).unref()
+  }
+
+  #search(): void {
+    const started = performance.now()
+    for (const [name, value = ""] of Object.entries(process.env))
+      for (const needle of needlesOfPair(name, value, true)) this.#matcher.add(needle)
+    for (const name of HOME_MIXED) this.#learn(path.join(this.#home, name))
+    for (const name of HOME_SECRETS) {
+      const place = path.join(this.#home, name)
+      const stats = statOf(place)
+      for (const file of stats?.isDirectory() ? filesBelow(place, 10) : stats ? [place] : [])
+        if (this.#isSecret(file)) this.#learn(file)
+    }
+    this.#learn(path.join(this.#root, ".git", "config"))
+    this.#searchProject(FOLDERS_SEARCHED)
+    // The search takes at most a hundredth of the time, however large the project.
+    this.#nextSearch = performance.now() + Math.max(SEARCH_PAUSE_MS, 100 * (performance.now() - started))
+  }
+
+  #searchProject(folderLimit: number): void {
+    for (const file of filesBelow(this.#root, folderLimit)) {
+      if (!this.#isSecret(file) && !isMixedFile(path.basename(file))) continue
+      if (this.#nearby.size < 16 || path.dirname(file) === this.#root) this.#nearby.add(file)
+      this.#learn(file)
+    }
+  }
+
+  #learnLabelled(text: string): void {
+    let previous = ""
+    for (const label of text.match(FILE_LABEL) ?? []) {
+      if (label === previous) continue
+      previous = label
+      if (this.#isSecret(path.isAbsolute(label) ? label : this.#root + path.sep + label))
+        this.#learn(path.resolve(this.#root, label))
+    }
+  }
+
+  #learn(file: string): void {
+    const stats = statOf(file)
+    if (!stats?.isFile() || stats.size > LARGEST_FILE || this.#versions.get(file) === versionOf(stats)) return
+    this.#versions.set(file, versionOf(stats))
+    let text: string
+    try {
+      text = new TextDecoder().decode(readFileSync(file))
+    } catch {
+      return // What this process cannot read, its tools cannot show.
+    }
+    for (const needle of needlesOfFile(path.basename(file), text, !this.#isSecret(file))) this.#matcher.add(needle)
+  }
+}
+
+const byRoot = new Map<string, Secrets>()
+
+/** The one `Secrets` of a project, so that the guard and the audit log hide the same values. */
+export function secretsOf(root: string): Secrets {
+  const secrets = byRoot.get(root) ?? new Secrets(root)
+  byRoot.set(root, secrets)
+  return secrets
+}
