@@ -1,0 +1,69 @@
+import { causeOf } from "../contract/reporter.ts"
+import type * as V2 from "../contract/v2.ts"
+import { CATALOGS, type Editors, type States } from "./editors.ts"
+import type { V2Host } from "./host.ts"
+import { Registry, type RunningPlugin } from "./running.ts"
+
+export type Domain = keyof States
+type Transform = { owner: RunningPlugin; callback: (editor: never) => unknown }
+
+export const isDomain = (name: string): name is Domain => Object.hasOwn(CATALOGS, name)
+
+/** Tools, agents and the rest. Each is rebuilt from nothing, by replaying every transform, when next asked for. */
+export class Catalogs {
+  #transforms = new Registry<Transform>((domain) => this.reload(domain as Domain))
+  #built: Partial<States> = {}
+  #host: V2Host
+  #onChange: (domain: Domain) => void
+
+  constructor(host: V2Host, onChange: (domain: Domain) => void) {
+    this.#host = host
+    this.#onChange = onChange
+  }
+
+  register(domain: Domain, transform: Transform): V2.Registration {
+    if (typeof transform.callback !== "function") throw new TypeError(`ctx.${domain}.transform needs a function`)
+    return this.#transforms.add(domain, transform)
+  }
+
+  /** The plugins that transform this catalog, in order. */
+  users(domain: Domain): string[] {
+    return [...new Set(this.#transforms.get(domain).map(({ owner }) => owner.plugin.name))]
+  }
+
+  reload(domain: Domain): void {
+    delete this.#built[domain]
+    if (domain === "provider") delete this.#built.model
+    this.#onChange(domain)
+  }
+
+  /** The same object until something changes. */
+  get<Name extends Domain>(domain: Name): States[Name] {
+    return (this.#built[domain] ??= this.#build(domain))
+  }
+
+  /** The catalog as the host alone fills it. */
+  seeded<Name extends Domain>(domain: Name): States[Name] {
+    const state = CATALOGS[domain].empty(() => this.get("provider"))
+    const seed = this.#host.seeds?.[domain] as ((editor: Editors[Name]) => void) | undefined
+    seed?.(CATALOGS[domain].editor(state))
+    return state
+  }
+
+  #build<Name extends Domain>(domain: Name): States[Name] {
+    const state = this.seeded(domain)
+    for (const { owner, callback } of this.#transforms.get(domain)) {
+      const failed = (error: unknown): string => `its ${domain} transform threw: ${causeOf(error)}`
+      try {
+        const result = callback(CATALOGS[domain].editor(state, owner) as never)
+        if (result instanceof Promise) result.catch((error) => owner.report(failed(error)))
+      } catch (error) {
+        // As on OpenCode 2, this disables the whole plugin, and the catalog is built without it.
+        owner.report((owner.failure = `${failed(error)}, so it is disabled`))
+        owner.release()
+        return this.#build(domain)
+      }
+    }
+    return state
+  }
+}

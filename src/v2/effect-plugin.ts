@@ -1,0 +1,128 @@
+// Runs an `{id, effect}` plugin on the promise `ctx`, by lifting each method into an effect.
+import type { Effect as EffectType } from "effect"
+import type * as V2 from "../contract/v2.ts"
+import { domainsOf, type Method } from "./context.ts"
+import type { Command } from "./editors.ts"
+import { effectFor, type EffectModule } from "./effect-module.ts"
+import type { ToolContext, ToolDefinition, ToolEditor } from "./tool-editor.ts"
+
+type AnyEffect = EffectType.Effect<unknown, unknown>
+type Callback = (value: unknown) => unknown
+interface Adapter extends EffectModule {
+  run(effect: unknown, signal?: AbortSignal): Promise<unknown>
+  lift(job: (signal: AbortSignal) => unknown): AnyEffect
+}
+
+function effectToolEditor(editor: ToolEditor, { run, lift, Effect }: Adapter): ToolEditor {
+  const promised = new WeakMap<object, ToolDefinition["execute"]>()
+  function asEffect<Tool extends ToolDefinition>(tool: Tool): Tool {
+    const execute = (input: unknown, context: ToolContext): AnyEffect =>
+      lift((signal) =>
+        tool.execute(input, {
+          ...context,
+          signal,
+          progress: async (update) => void (await run(context.progress(update))),
+        }),
+      )
+    promised.set(execute, tool.execute)
+    return { ...tool, execute }
+  }
+  function asPromise(tool: ToolDefinition): ToolDefinition {
+    const execute = (input: unknown, { signal, ...context }: ToolContext): unknown => {
+      const progress = (update: Record<string, unknown>): AnyEffect => lift(() => context.progress(update))
+      return run(
+        Effect.suspend(() => tool.execute(input, { ...context, progress } as never) as AnyEffect),
+        signal,
+      )
+    }
+    return { ...tool, execute: promised.get(tool.execute) ?? execute }
+  }
+  return {
+    ...editor,
+    list: () => editor.list().map(asEffect),
+    get: (id) => [editor.get(id)].map((tool) => tool && asEffect(tool))[0],
+    add: (tool) => editor.add(asPromise(tool)),
+    update: (id, change) =>
+      editor.update(id, (tool) => {
+        const edited = asEffect(tool)
+        change(edited)
+        Object.assign(tool, asPromise(edited))
+      }),
+  }
+}
+
+function effectEditor(domain: string, editor: unknown, adapter: Adapter): unknown {
+  if (domain === "tool") return effectToolEditor(editor as ToolEditor, adapter)
+  if (domain !== "command") return editor
+  const { add } = editor as { add(command: Command): void }
+  return {
+    add: (command: Command) =>
+      add({ ...command, execute: async (input) => void (await adapter.run(command.execute(input))) }),
+  }
+}
+
+function effectMethod(ctx: V2.Context, path: string, adapter: Adapter): Method {
+  const { Effect, Stream, run, lift } = adapter
+  const names = path.split(".")
+  const method = names.reduce((node, name) => node[name as never], ctx) as unknown as (...args: unknown[]) => unknown
+  // A registration lasts as long as the scope that it was made in.
+  const scoped = (...args: unknown[]): unknown =>
+    Effect.acquireRelease(
+      Effect.promise(async () => ({ dispose: lift(((await method(...args)) as V2.Registration).dispose) })),
+      ({ dispose }) => Effect.orDie(dispose),
+    )
+
+  if (path === "rpc") return method
+  if (path === "event.subscribe") {
+    return (options: object) =>
+      Stream.suspend(() => Stream.fromAsyncIterable(method(options) as AsyncIterable<unknown>, (error) => error))
+  }
+  if (path === "tool.list") {
+    return () =>
+      lift(async () =>
+        effectToolEditor(
+          {
+            list: (
+              (tools) => () =>
+                tools
+            )(await method()),
+          } as ToolEditor,
+          adapter,
+        ).list(),
+      )
+  }
+  if (names.at(-1) === "hook") {
+    return (name: string, callback: Callback, options?: object) =>
+      scoped(name, (event: unknown) => run(callback(event)), options)
+  }
+  if (names.at(-1) === "transform") {
+    return (callback: Callback) =>
+      scoped((editor: unknown) => void callback(effectEditor(names[0] as string, editor, adapter)))
+  }
+  return (...args: unknown[]) => lift(() => method(...args))
+}
+
+/** Starts the plugin, and returns its cleanup. */
+export async function startEffectPlugin(
+  effect: (ctx: object) => unknown,
+  ctx: V2.Context,
+  file: string,
+): Promise<V2.Cleanup> {
+  const module = await effectFor(file)
+  const { Effect, Exit, Scope } = module
+  const scope = Scope.makeUnsafe()
+  const adapter: Adapter = {
+    ...module,
+    run: (job, signal) => Effect.runPromise(Scope.provide(job as AnyEffect, scope), { signal }),
+    lift: (job) => Effect.tryPromise({ try: async (signal) => job(signal), catch: (error) => error }),
+  }
+  const close = (): Promise<void> => Effect.runPromise(Scope.close(scope, Exit.void))
+  const { app, location, options } = ctx
+  try {
+    await adapter.run(effect({ app, location, options, ...domainsOf((path) => effectMethod(ctx, path, adapter)) }))
+  } catch (error) {
+    await close()
+    throw error
+  }
+  return close
+}

@@ -1,0 +1,52 @@
+import type { Tool, ToolContext } from "./tool-editor.ts"
+import { checkInput, checkOutput, type Issue } from "./tool-schema.ts"
+
+export type Content = { type: "text"; text: string } | { type: "file"; uri: string; mime: string; name?: string }
+export interface ToolResult {
+  content: readonly Content[]
+  output?: unknown
+  metadata?: Record<string, unknown>
+}
+
+const ISSUES_SHOWN = 5
+
+/** The `error` of a failed call, as `execute.after` is given it. */
+export function toolError(message: string): Error {
+  return Object.assign(new Error(message), { name: "Tool.Error", _tag: "Tool.Error" })
+}
+
+function listed(issues: readonly Issue[]): string {
+  const place = ({ path = [] }: Issue): string =>
+    path.map((step) => String(typeof step === "object" ? step.key : step)).join(".")
+  return issues
+    .slice(0, ISSUES_SHOWN)
+    .map((issue) => `- ${place(issue) || "root"}: ${issue.message}`)
+    .join("\n")
+}
+
+/** Checks the input, runs the tool and checks its result, as OpenCode 2 does between the two tool hooks. */
+export async function runTool(tool: Tool, input: unknown, context: ToolContext): Promise<ToolResult> {
+  const checked = await checkInput(tool, input)
+  if (checked.issues) throw toolError(`Invalid arguments for tool "${tool.id}":\n${listed(checked.issues)}`)
+
+  const returned = await tool.execute(checked.value, context)
+  if (typeof returned !== "object" || returned === null) {
+    throw toolError(`Tool "${tool.id}" must return an object such as { content }`)
+  }
+  const { content, metadata, ...rest } = returned as { content?: string | Content[]; metadata?: ToolResult["metadata"] }
+  if ("output" in rest !== (tool.output !== undefined)) {
+    throw toolError(`Tool "${tool.id}" must return an output if, and only if, it has an output schema`)
+  }
+  const output = "output" in rest ? await checkOutput(tool, rest.output) : undefined
+  if (output?.issues) throw toolError(`Tool "${tool.id}" returned an invalid output:\n${listed(output.issues)}`)
+
+  const text = content?.length === 0 && content !== "" ? output?.value : (content ?? output?.value)
+  return {
+    ...(output && { output: output.value }),
+    content:
+      Array.isArray(content) && content.length > 0
+        ? content
+        : [{ type: "text", text: typeof text === "string" ? text : String(JSON.stringify(text)) }],
+    ...(metadata && { metadata }),
+  }
+}
