@@ -20,3 +20,9 @@ export type {
   ToolPart,
   UserMessage,
 } from "@opencode-ai/sdk/v2"
+
+export interface Event {
+  id?: string
+  type: string
+  properties: object
+}
