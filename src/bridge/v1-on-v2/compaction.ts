@@ -1,0 +1,55 @@
+import { causeOf } from "../../contract/reporter.ts"
+import type * as V2 from "../../contract/v2.ts"
+import type { Bridge } from "./bridge.ts"
+import { requestInput } from "./request-input.ts"
+
+async function customise({ ctx, runtime, reporter }: Bridge, event: V2.SessionHooks["compaction"]): Promise<void> {
+  const { sessionID } = event
+  const hook = "experimental.session.compacting"
+  const { context, prompt } = await runtime.trigger(
+    hook,
+    { sessionID },
+    { context: [] as string[], prompt: undefined as string | undefined },
+  )
+  const say = (text: string): unknown =>
+    event.messages.push({ role: "user", content: [{ type: "text", text }] } as never)
+  if (!prompt) return void (context.length > 0 && say(context.join("\n\n")))
+  try {
+    // OpenCode 2 rejects a summary of its own request that does not follow its template, so this one is made apart.
+    const { text } = await ctx.session.generate({ sessionID, prompt })
+    if (!text.trim()) throw new Error("the model wrote no summary")
+    event.result = { summary: text }
+  } catch (error) {
+    reporter.problem({
+      subject: hook,
+      cause: `its prompt was added to OpenCode's own instead of replacing it: ${causeOf(error)}`,
+    })
+    say(prompt)
+  }
+}
+
+/** OpenCode 2 goes on after an automatic compaction without asking, so the turn is ended at its next request. */
+async function askToContinue(bridge: Bridge, event: V2.SessionHooks["context"]): Promise<void> {
+  const { ctx, runtime, sessions } = bridge
+  const { sessionID } = event
+  const memory = sessions.memory(sessionID)
+  if (!memory.compacting) return
+  const newest = (await ctx.session.context({ sessionID })).reduce((a, b) => (b.time.created >= a.time.created ? b : a))
+  if (newest.type !== "compaction") return
+  memory.compacting = false
+  if (newest.reason !== "auto") return
+  const input = { ...(await requestInput(bridge, event)), overflow: false }
+  if ((await runtime.trigger("experimental.compaction.autocontinue", input, { enabled: true })).enabled) return
+  memory.stopping = true
+  await ctx.session.interrupt({ sessionID })
+}
+
+export async function bridgeCompaction(bridge: Bridge): Promise<void> {
+  const { ctx, runtime, sessions } = bridge
+  await ctx.session.hook("compaction", async (event) => {
+    sessions.memory(event.sessionID).compacting = true
+    await customise(bridge, event)
+  })
+  if (runtime.uses("experimental.compaction.autocontinue"))
+    await ctx.session.hook("context", (event) => askToContinue(bridge, event))
+}

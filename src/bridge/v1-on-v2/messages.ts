@@ -1,0 +1,82 @@
+import type * as V1 from "../../contract/v1.ts"
+import type * as V2 from "../../contract/v2.ts"
+import { assistantInfo, selectionOf, userInfo } from "../../translate/history.ts"
+import {
+  messagesToV1,
+  messagesToV2,
+  type InfoFor,
+  type RequestMessage,
+  type V1Message,
+} from "../../translate/messages.ts"
+import type { Media, RequestPart } from "../../translate/parts.ts"
+import type { Bridge } from "./bridge.ts"
+
+/** Adds what only the history knows: step marks, which text is synthetic, and each call's title, metadata and times. */
+function enrich(message: V1Message, stored: V1Message | undefined): void {
+  if (!stored) return
+  const twins = new Map(stored.parts.map((part) => [part.id, part]))
+  const isSynthetic = stored.parts.every((part) => part.type === "text" && part.synthetic)
+  for (const part of message.parts) {
+    const twin = twins.get(part.id)
+    if (part.type === "text" && isSynthetic) part.synthetic = true
+    if (
+      part.type === "tool" &&
+      twin?.type === "tool" &&
+      part.state.status === "completed" &&
+      twin.state.status === "completed"
+    ) {
+      const { title, metadata, time } = twin.state
+      Object.assign(part.state, { title, metadata, time })
+    }
+  }
+  const marks = (type: V1.Part["type"]): V1.Part[] => stored.parts.filter((part) => part.type === type)
+  message.parts = [...marks("step-start"), ...message.parts, ...marks("step-finish")]
+}
+
+/** OpenCode 2 takes only media objects of its own class, which it does not hand to plugins. */
+function withHostMedia(
+  messages: RequestMessage[],
+  before: readonly RequestMessage[],
+  report: (cause: string) => void,
+): RequestMessage[] {
+  const isForeign = (part: RequestPart): boolean => part.type === "media" && part.media.constructor === Object
+  if (!messages.some(({ content }) => content.some(isForeign))) return messages
+  const sample = before.flatMap(({ content }) => content).find((part) => part.type === "media")
+  const HostMedia = sample?.media.constructor as (new (input: Pick<Media, "source">) => Media) | undefined
+  const adopt = (part: RequestPart): RequestPart => {
+    if (part.type !== "media" || !isForeign(part)) return part
+    if (HostMedia) return { ...part, media: new HostMedia({ source: part.media.source }) }
+    report("a file part that it adds to a request cannot be sent on OpenCode 2")
+    return { type: "text", text: `[${part.filename ?? part.media.mediaType} could not be attached]` }
+  }
+  return messages.map((message) => ({ ...message, content: message.content.map(adopt) }))
+}
+
+async function transform(bridge: Bridge, event: V2.SessionHooks["context"]): Promise<void> {
+  const { sessionID, agent, model } = event
+  const selection = selectionOf(agent, model)
+  const history = await bridge.sessions.history(sessionID, selection)
+  const stored = new Map(history.map((message) => [message.info.id, message]))
+  const infoFor: InfoFor = (id, role) => {
+    const info = stored.get(id)?.info
+    if (info?.role === role) return info
+    const created = info?.time.created ?? Date.now()
+    if (role === "user") return userInfo(id, sessionID, created, selection)
+    return assistantInfo({ id, agent, model, time: { created } }, "", bridge.sessions.context(sessionID))
+  }
+  const before = event.messages as RequestMessage[]
+  const messages = messagesToV1(before, infoFor, bridge.tools.v1)
+  for (const message of messages) enrich(message, stored.get(message.info.id))
+
+  const hook = "experimental.chat.messages.transform"
+  const output = await bridge.runtime.trigger(hook, {}, { messages: messages as never })
+  const report = (cause: string): void => bridge.reporter.problem({ subject: hook, cause })
+  event.messages = withHostMedia(messagesToV2(output.messages, bridge.tools.v2), before, report) as never
+}
+
+export async function bridgeMessages(bridge: Bridge): Promise<void> {
+  const { session } = bridge.ctx
+  await session.hook("context", (event) => transform(bridge, event))
+  await session.hook("generate", (event) => transform(bridge, event))
+  await session.hook("compaction", (event) => (event.result ? undefined : transform(bridge, event)))
+}

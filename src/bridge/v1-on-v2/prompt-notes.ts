@@ -1,0 +1,43 @@
+// Applies what a message's notes mean for the model: ignored text is left out, and `system` is added.
+import type * as V2 from "../../contract/v2.ts"
+import type { RequestMessage } from "../../translate/messages.ts"
+import { notesIn, splitText, type PromptNotes } from "../../translate/prompt.ts"
+import type { Bridge } from "./bridge.ts"
+
+// Set once a stored message depends on the hook, so that the hook is there after a restart too.
+const IN_USE = "prompt-notes/1"
+const registered = new WeakMap<Bridge, Promise<unknown>>()
+
+function withoutIgnored(message: RequestMessage): RequestMessage[] {
+  const notes = notesIn(message.metadata)
+  if (!notes?.parts.some(({ ignored }) => ignored)) return [message]
+  const content = message.content.flatMap((part) => {
+    const pieces = part.type === "text" ? splitText(part.text, notes) : undefined
+    return pieces?.filter(({ ignored }) => !ignored).map(({ text }) => ({ type: "text" as const, text })) ?? [part]
+  })
+  return content.length > 0 ? [{ ...message, content }] : []
+}
+
+function applyNotes(event: V2.SessionHooks["title"]): void {
+  const messages = (event.messages as RequestMessage[]).flatMap(withoutIgnored)
+  event.messages = messages as never
+  const system = notesIn(messages.findLast(({ role }) => role === "user")?.metadata)?.system
+  if (system) event.system.push({ type: "text", text: system })
+}
+
+function register(bridge: Bridge): Promise<unknown> {
+  const hooks = (["context", "compaction", "generate"] as const).map((name) =>
+    bridge.ctx.session.hook(name, applyNotes as never),
+  )
+  return registered.set(bridge, Promise.all(hooks)).get(bridge) as Promise<unknown>
+}
+
+export async function rememberNotes(bridge: Bridge, notes: PromptNotes): Promise<void> {
+  if (!notes.system && !notes.parts.some(({ ignored }) => ignored)) return
+  await (registered.get(bridge) ?? Promise.all([register(bridge), bridge.ctx.storage.set(IN_USE, true)]))
+}
+
+export async function bridgePromptNotes(bridge: Bridge): Promise<void> {
+  registered.delete(bridge)
+  if (await bridge.ctx.storage.get(IN_USE)) await register(bridge)
+}

@@ -1,0 +1,55 @@
+// Shows a finished call to `tool.execute.after`, and takes back what the hooks changed.
+import type * as V2 from "../../contract/v2.ts"
+import { v1Details } from "../../translate/result-details.ts"
+import { contentOf, contentToV1, resultToV1, resultToV2, type Content, type V2Result } from "../../translate/results.ts"
+import type { HookArgs } from "../../v1/runtime.ts"
+import type { Bridge } from "./bridge.ts"
+
+type Call = HookArgs<"tool.execute.after">[0]
+type McpContent = { type: string; text?: string; data?: string; mimeType?: string }
+
+/** OpenCode 2 stores metadata as JSON, and fails the step on anything else. */
+export function storable(metadata: unknown): Record<string, never> {
+  return JSON.parse(JSON.stringify(metadata ?? {}, (_, value) => (typeof value === "bigint" ? String(value) : value)))
+}
+
+export async function editResult(bridge: Bridge, call: Call, original: V2Result): Promise<V2Result> {
+  const plain = resultToV1(original)
+  const details = v1Details(call.tool, call.args, plain, bridge)
+  const shown = { ...plain, ...details, metadata: { ...details.metadata } }
+  await bridge.runtime.trigger("tool.execute.after", call, shown)
+
+  // What was added only for the hooks' sake is not stored. It could hold text that a hook took out of the output.
+  const edits = Object.entries(shown.metadata ?? {}).filter(([key, value]) => value !== details.metadata[key])
+  const kept = Object.entries(plain.metadata).filter(([key]) => key in (shown.metadata ?? {}))
+  const metadata = { ...Object.fromEntries(kept), ...(edits.length > 0 && storable(Object.fromEntries(edits))) }
+  return resultToV2({ ...shown, title: shown.title === details.title ? plain.title : shown.title, metadata }, original)
+}
+
+function toMcp(item: Content): McpContent {
+  if (item.type === "text") return { type: "text", text: item.text }
+  return { type: "image", mimeType: item.mime, data: item.uri.replace(/^data:[^,]*,/, "") }
+}
+
+function fromMcp({ text, data, mimeType = "" }: McpContent): Content {
+  return data === undefined
+    ? { type: "text", text: text ?? "" }
+    : { type: "file", mime: mimeType, uri: `data:${mimeType};base64,${data}` }
+}
+
+/** For an MCP tool, OpenCode 1 passes the server's own `{content}`. */
+export async function editMcpResult(bridge: Bridge, call: Call, original: V2Result): Promise<V2Result> {
+  const shown = { content: contentOf(original).map(toMcp) }
+  await bridge.runtime.trigger("tool.execute.after", call, shown as never)
+  return resultToV2({ ...resultToV1(original), attachments: [], ...contentToV1(shown.content.map(fromMcp)) }, original)
+}
+
+export function mcpToolTest(ctx: V2.Context): (tool: string) => Promise<boolean> {
+  const known = new Map<string, boolean>()
+  const idOf = (name: string): string => name.replace(/[^\w-]/g, "_")
+  return async (tool) => {
+    const isMcp = known.get(tool) ?? (await ctx.mcp.list()).data.some(({ name }) => tool.startsWith(`${idOf(name)}_`))
+    known.set(tool, isMcp)
+    return isMcp
+  }
+}
