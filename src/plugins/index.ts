@@ -10,7 +10,34 @@ export interface Builtin {
 }
 
 /** In the order that they start. Nothing of a built-in is imported while it is off. */
-export const BUILTINS: Record<string, Builtin> = {}
+export const BUILTINS: Record<string, Builtin> = {
+  // It comes before the guard, to see the calls inside code mode that the guard stops.
+  audit: {
+    summary: "Log every tool call",
+    settings: () => import("./audit/settings.ts"),
+    plugin: () => import("./audit/plugin.ts"),
+  },
+  notify: {
+    summary: "Tell you when a turn ends or waits for you",
+    settings: () => import("./notify/settings.ts"),
+    plugin: () => import("./notify/plugin.ts"),
+  },
+  env: {
+    summary: "Set variables in the agent's shells",
+    settings: () => import("./env/settings.ts"),
+    plugin: () => import("./env/plugin.ts"),
+  },
+  compaction: {
+    summary: "Keep text and files through compaction",
+    settings: () => import("./compaction/settings.ts"),
+    plugin: () => import("./compaction/plugin.ts"),
+  },
+  tools: {
+    summary: "Add file-analyzer, project-stats and git-status",
+    settings: () => import("./tools/settings.ts"),
+    plugin: () => import("./tools/plugin.ts"),
+  },
+}
 
 /** The built-ins that plugspan's options switch on. Every wrong option is reported, and nothing throws. */
 export async function enabledPlugins(options: unknown, reporter: Reporter): Promise<V2.Plugin[]> {

@@ -1,13 +1,10 @@
 import { closestName } from "../contract/spelling.ts"
+import { isRecord } from "../translate/tools.ts"
 
 export const PERMISSION_ASK = ["tighten", "decide"] as const
 
 export type WrittenSettings = Record<string, unknown>
 export type Complain = (cause: string) => void
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value)
-}
 
 export function suggestion(written: string, known: readonly string[]): string {
   const meant = closestName(written, known)

@@ -1,5 +1,6 @@
 import type { core, ZodObject, ZodType } from "zod"
-import { type Complain, isRecord, suggestion, type WrittenSettings } from "./options.ts"
+import { isRecord } from "../translate/tools.ts"
+import { type Complain, suggestion, type WrittenSettings } from "./options.ts"
 
 interface Fault {
   path: PropertyKey[]

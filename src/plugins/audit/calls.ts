@@ -1,0 +1,125 @@
+import { RecentMap } from "../../contract/recent.ts"
+import { causeOf } from "../../contract/reporter.ts"
+import type * as V2 from "../../contract/v2.ts"
+import { type ProjectEvent, watchProjectEvents } from "../../portable/project-events.ts"
+import { type Entry, FORMAT_VERSION } from "./format.ts"
+
+type Ending = Pick<Entry, "outcome" | "error" | "exit">
+interface Place {
+  sessionID: string
+  id: string
+}
+interface Attempt extends Place {
+  tool: string
+  agent: string
+  input: unknown
+  time: number
+  clock: number
+}
+/** What is known of one call by the model. Code mode makes further attempts under the same id. */
+interface Call {
+  running: Attempt[]
+  announced?: Attempt
+  logged: boolean
+}
+
+const EVENTS = [
+  "session.step.started",
+  "session.tool.input.started",
+  "session.tool.called",
+  "session.tool.success",
+  "session.tool.failed",
+] as const
+const REMEMBERED = 1000
+/** How both OpenCodes word a refusal by the user or by a permission rule. */
+const REFUSED = /^The user (?:declined|rejected permission|has specified a rule)/
+/** Why a call that no hook stopped may still not run. */
+const NOT_RUNNABLE = /^(?:No tool named|Tool is not available|Tools are disabled)/
+
+function isRefusal(error: unknown, depth = 0): boolean {
+  if (typeof error !== "object" || error === null || depth > 4) return false
+  const { _tag, type, error: cause } = error as { _tag?: string; type?: string; error?: unknown }
+  return /^permission\./i.test(_tag ?? type ?? "") || REFUSED.test(causeOf(error)) || isRefusal(cause, depth + 1)
+}
+
+/**
+ * Reports each tool call once, when it ends. One that ran ends in `execute.after`, before its result goes anywhere.
+ * One that a plugin or the user stopped reaches no such hook, and ends with its event.
+ */
+export async function watchCalls(
+  ctx: V2.Context,
+  onEntry: (entry: Entry) => void,
+  onError: (error: unknown) => void,
+): Promise<() => void> {
+  const calls = new RecentMap<string, Call>(REMEMBERED)
+  const agents = new RecentMap<string, string>(REMEMBERED)
+  const keyOf = (messageID: string, id: string): string => `${messageID} ${id}`
+
+  function callAt(key: string): Call {
+    const call = calls.get(key) ?? { running: [], logged: false }
+    calls.set(key, call)
+    return call
+  }
+
+  function begin({ sessionID, id }: Place, tool: string, agent: string, input?: unknown): Attempt {
+    return { sessionID, id, tool, agent, input, time: Date.now(), clock: performance.now() }
+  }
+
+  function end({ sessionID, id, agent, tool, input, time, clock }: Attempt, { outcome, ...more }: Ending): void {
+    const durationMs = Math.round(performance.now() - clock)
+    const start = { v: FORMAT_VERSION, time: new Date(time).toISOString(), session: sessionID, call: id } as const
+    onEntry({ ...start, agent, tool, outcome, durationMs, ...more, input: input ?? null })
+  }
+
+  function onEvent(event: ProjectEvent<(typeof EVENTS)[number]>): void {
+    const { sessionID, assistantMessageID } = event.data
+    if (event.type === "session.step.started") return void agents.set(sessionID, event.data.agent)
+    const key = keyOf(assistantMessageID, event.data.id)
+    const call = callAt(key)
+    if (event.type === "session.tool.input.started") {
+      call.announced = begin(event.data, event.data.name, agents.get(sessionID) ?? "")
+    } else if (event.type === "session.tool.called") {
+      const { tool = "", agent = "" } = call.announced ?? {}
+      call.announced = begin(event.data, tool, agent, event.data.input)
+    } else {
+      calls.delete(key)
+      const attempts = call.running.length > 0 || call.logged || !call.announced ? call.running : [call.announced]
+      for (const attempt of attempts) end(attempt, endingOf(event, attempt))
+    }
+  }
+
+  await ctx.tool.hook("execute.before", (event) => {
+    callAt(keyOf(event.messageID, event.id)).running.push(begin(event, event.tool, event.agent, event.input))
+  })
+  await ctx.tool.hook("execute.after", (event) => {
+    const call = callAt(keyOf(event.messageID, event.id))
+    const { tool, input } = event
+    // Another plugin may have replaced the input or the tool since this one saw them.
+    const likely = [(it: Attempt) => it.input === input, (it: Attempt) => it.tool === tool]
+    const index = likely.map((test) => call.running.findLastIndex(test)).find((found) => found >= 0) ?? -1
+    const [attempt = begin(event, tool, event.agent)] = call.running.splice(index, 1)
+    if (tool === "execute") for (const inner of call.running.splice(0)) end(inner, { outcome: "blocked" })
+    call.logged = true
+    const exit: unknown = event.status === "completed" && event.result.metadata?.exit
+    const ending: Ending =
+      event.status === "completed"
+        ? { outcome: "completed", exit: typeof exit === "number" ? exit : undefined }
+        : { outcome: isRefusal(event.error) ? "blocked" : "error", error: causeOf(event.error) }
+    end({ ...attempt, tool, input }, ending)
+  })
+
+  const stop = watchProjectEvents(ctx, { types: EVENTS, onEvent, onError })
+  return () => {
+    stop()
+    const unfinished = [...calls.values()].flatMap((call) => call.running.splice(0))
+    for (const attempt of unfinished)
+      end(attempt, { outcome: "error", error: "The audit stopped before the call ended." })
+  }
+}
+
+function endingOf(event: ProjectEvent<"session.tool.success" | "session.tool.failed">, { input }: Attempt): Ending {
+  if (event.type === "session.tool.success") return { outcome: "completed" }
+  const { error, executed } = event.data
+  const cannotRun = executed || input === undefined || error.type === "aborted" || NOT_RUNNABLE.test(error.message)
+  return { outcome: isRefusal(error) || !cannotRun ? "blocked" : "error", error: error.message }
+}

@@ -1,0 +1,68 @@
+import path from "node:path"
+import picomatch from "picomatch"
+import { isSecretFile } from "../secrets/index.ts"
+import type { Scope } from "./program.ts"
+import { ripgrep } from "./ripgrep.ts"
+
+interface FileMatches {
+  path: string
+  matches: number
+  first: { line: number; text: string }[]
+}
+
+const SAMPLES = 3
+const LONGEST_SAMPLE = 200
+/** A last part of a glob that ripgrep reads just as picomatch does. */
+const PLAIN_NAME = /(?:^|\/)((?:[\w.-]|\*(?!\*))+(?:\{[\w.-]+(?:,[\w.-]+)+\})?)$/
+
+// The cut falls between words: half of a secret would escape the guard's redaction.
+function sampleOf(text: string): string {
+  const line = text.trim()
+  return line.length > LONGEST_SAMPLE ? `${line.slice(0, LONGEST_SAMPLE).replace(/[^\s"'`,;()]*$/, "")}…` : line
+}
+
+function selection(scope: Scope, filePattern: string | undefined): { args: string[]; has(file: string): boolean } {
+  if (!filePattern) return { args: [], has: () => true }
+  const relative = path.isAbsolute(filePattern) ? path.relative(scope.directory, filePattern) : filePattern
+  const glob = relative.replaceAll(path.sep, "/").replace(/\/$/, "/**")
+  if (glob.split("/").includes("..")) throw new Error(`filePattern "${filePattern}" is outside the project.`)
+  const matches = picomatch(glob, { dot: true })
+  const name = glob.startsWith("!") ? undefined : PLAIN_NAME.exec(glob)?.[1]
+  return {
+    args: name ? [`--type-add=wanted:${name}`, "--type=wanted"] : [],
+    has: (file) => matches(glob.includes("/") ? file : path.basename(file)),
+  }
+}
+
+async function addSamples(scope: Scope, search: string, files: FileMatches[]): Promise<void> {
+  const byPath = new Map(files.map((file) => [`./${file.path}`, file]))
+  const format = ["--with-filename", "--line-number", "--max-columns=1000", "--max-columns-preview"]
+  await ripgrep(scope, [...format, `--max-count=${SAMPLES}`, search, ...byPath.keys()], "\n", (record) => {
+    const [, file = "", line, text = ""] = /^([^\0]*)\0(\d+):(.*)/s.exec(record) ?? []
+    byPath.get(file)?.first.push({ line: Number(line), text: sampleOf(text) })
+  })
+}
+
+/** Counts first and fetches lines afterwards, so that a pattern that matches everywhere costs little more. */
+export async function analyzeFiles(input: { pattern: string; filePattern?: string }, scope: Scope): Promise<object> {
+  const search = `--regexp=${input.pattern}`
+  const selected = selection(scope, input.filePattern)
+  const found: FileMatches[] = []
+  let nameSoFar = ""
+  await ripgrep(scope, [...selected.args, "--count", search, "."], "\n", (record) => {
+    const [name = "", count] = (nameSoFar + record).split("\0")
+    nameSoFar = count === undefined ? `${name}\n` : ""
+    const file = name.slice("./".length)
+    if (count === undefined || !selected.has(file)) return
+    if (isSecretFile(`${scope.directory}/${file}`)) return
+    found.push({ path: file, matches: Number(count), first: [] })
+  })
+  const files = found.sort((a, b) => b.matches - a.matches || (a.path < b.path ? -1 : 1)).slice(0, scope.maxFiles)
+  if (files.length > 0) await addSamples(scope, search, files)
+  return {
+    matches: found.reduce((sum, file) => sum + file.matches, 0),
+    matchingFiles: found.length,
+    truncated: files.length < found.length,
+    files,
+  }
+}

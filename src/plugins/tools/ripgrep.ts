@@ -1,0 +1,28 @@
+import { existsSync } from "node:fs"
+import { homedir } from "node:os"
+import path from "node:path"
+import { runProgram, type Scope } from "./program.ts"
+
+const MISSING = "ripgrep (rg) is not installed. Call the grep tool once, which downloads it, and try again."
+
+// A glob that selects files would override .gitignore, so only excluding ones are given.
+const ALWAYS = ["--no-config", "--null", "--no-messages", "--hidden", "--crlf", "--glob=!.git", "--path-separator=/"]
+const WITHOUT_GIT = ["--no-require-git", "--no-ignore-parent", "--glob=!node_modules"]
+
+/** Runs ripgrep over the project's files: not those that git ignores, and not through links. */
+export async function ripgrep(
+  { directory, root, signal }: Scope,
+  args: string[],
+  separator: string,
+  onRecord: (record: string) => void,
+): Promise<void> {
+  const downloads = path.join(process.env.XDG_CACHE_HOME || path.join(homedir(), ".cache"), "opencode", "bin")
+  const env = { ...process.env, PATH: `${process.env.PATH}${path.delimiter}${downloads}` }
+  const all = [...ALWAYS, ...(existsSync(path.join(root, ".git")) ? [] : WITHOUT_GIT), ...args]
+  const run = runProgram({ program: "rg", args: all, cwd: directory, env, signal, separator, onRecord })
+  const { code, complaint } = await run.catch((error: NodeJS.ErrnoException) => {
+    throw error.code === "ENOENT" ? new Error(MISSING) : error
+  })
+  // It also exits with 2, and says nothing, when some file could not be read.
+  if (code === null || (code === 2 && complaint)) throw new Error(complaint || "ripgrep was stopped.")
+}
