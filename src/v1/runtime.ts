@@ -90,8 +90,11 @@ export class V1Runtime {
   }
 
   /** Lets each plugin change the config. One that throws is reported, and the others go on. */
-  async configure(config: V1.Config): Promise<void> {
-    for (const provided of this.provided("config")) await this.#callReporting("config", provided, [config])
+  async configure(config: V1.Config, afterEach?: (plugin: string) => void): Promise<void> {
+    for (const provided of this.provided("config")) {
+      await this.#callReporting("config", provided, [config])
+      afterEach?.(provided.plugin)
+    }
   }
 
   /** Delivers an event without waiting for the hooks. */

@@ -1,7 +1,9 @@
 import { randomBytes } from "node:crypto"
+import type { SessionPromptInput } from "@opencode/client"
 import type { SessionPromptData } from "@opencode-ai/sdk/v2"
 import type * as V1 from "../../contract/v1.ts"
 import { selectionOf, userInfo, type Selection } from "../../translate/history.ts"
+import type { V1Message } from "../../translate/messages.ts"
 import { partID } from "../../translate/parts.ts"
 import { defined } from "../../translate/records.ts"
 import type { Bridge } from "./bridge.ts"
@@ -9,6 +11,8 @@ import { prepareMessage } from "./prompt.ts"
 import { isBusy } from "./sessions.ts"
 
 export type PromptBody = NonNullable<SessionPromptData["body"]>
+/** What the user can give a prompt on OpenCode 2 only. */
+export type Delivery = Pick<SessionPromptInput, "delivery" | "skills">
 
 const MAX_WAITING = 200
 let sequence = 0
@@ -38,6 +42,7 @@ export async function sendMessage(
   bridge: Bridge,
   sessionID: string,
   body: PromptBody,
+  delivery: Delivery = {},
 ): Promise<{ info: V1.UserMessage; parts: V1.Part[] }> {
   const { ctx, sessions } = bridge
   if (body.format && body.format.type !== "text") throw new Error("OpenCode 2 has no structured output for a prompt")
@@ -64,7 +69,7 @@ export async function sendMessage(
   async function admit(): Promise<void> {
     const sending = (memory.sending ??= new Set()).add(id)
     const attachments = { ...(files.length > 0 && { files }), ...(agents.length > 0 && { agents }) }
-    const admitted = isHidden ? ctx.session.synthetic(input) : ctx.session.prompt({ ...input, ...attachments })
+    const admitted = isHidden ? ctx.session.synthetic(input) : ctx.session.prompt({ ...input, ...attachments, ...defined(delivery) })
     const { type, payload, time } = await admitted.finally(() => sending.delete(id))
     if (body.noReply)
       memory.waiting = [...(memory.waiting ?? []), { id, type, time, ...payload } as never].slice(-MAX_WAITING)
@@ -78,4 +83,16 @@ export async function sendMessage(
       .catch(() => bridge.reporter.log("warn", `plugspan: a notice for ${sessionID} was not shown: ${text}`))
   } else await admit()
   return { info: draft.message, parts: draft.parts }
+}
+
+/** Waits for the turn to end, and returns the model's last answer to a message that was sent. */
+export async function answerTo({ ctx, sessions }: Bridge, { id, sessionID }: V1.UserMessage): Promise<V1Message> {
+  await ctx.session.wait({ sessionID })
+  const history = await sessions.history(sessionID)
+  const answer = history
+    .slice(history.findIndex(({ info }) => info.id === id) + 1)
+    .findLast(({ info }) => info.role === "assistant")
+  if (answer) return answer
+  const ending = (await ctx.session.context({ sessionID })).findLast((message) => message.type === "idle")
+  throw new Error(ending?.error?.message ?? "the turn ended before the model answered")
 }

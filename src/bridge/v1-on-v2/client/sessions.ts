@@ -5,7 +5,7 @@ import { rulesetToV2 } from "../../../translate/permissions.ts"
 import { defined } from "../../../translate/records.ts"
 import type { ClientCall, Routes } from "../../../v1/client.ts"
 import type { Bridge } from "../bridge.ts"
-import { sendMessage, type PromptBody } from "../send.ts"
+import { answerTo, sendMessage, type PromptBody } from "../send.ts"
 import { isBusy } from "../sessions.ts"
 import { offerTodos, todoKey } from "../todos.ts"
 
@@ -73,15 +73,7 @@ export function sessionRoutes(bridge: Bridge): Routes {
     },
     async "session.prompt"({ path: { id: sessionID }, body }: ClientCall<PromptBody>) {
       const sent = await sendMessage(bridge, sessionID, body)
-      if (body.noReply) return sent
-      await ctx.session.wait({ sessionID })
-      const history = await sessions.history(sessionID)
-      const answer = history
-        .slice(history.findIndex(({ info }) => info.id === sent.info.id) + 1)
-        .findLast(({ info }) => info.role === "assistant")
-      if (answer) return answer
-      const ending = (await ctx.session.context({ sessionID })).findLast((message) => message.type === "idle")
-      throw new Error(ending?.error?.message ?? "the turn ended before the model answered")
+      return body.noReply ? sent : answerTo(bridge, sent.info)
     },
     async "session.promptAsync"({ path: { id: sessionID }, body }: ClientCall<PromptBody>) {
       await ctx.session.get({ sessionID })
