@@ -1,12 +1,11 @@
 import type { z } from "zod"
 import { causeOf, type Reporter } from "../../contract/reporter.ts"
 import type * as V2 from "../../contract/v2.ts"
+import { addToCompaction, type Compaction, replaceCompactionPrompt } from "../../portable/compaction.ts"
 import { projectRoot, settingPath } from "../project.ts"
 import { readUserFile } from "../user-file.ts"
 import type schema from "./settings.ts"
 import { workingFiles } from "./working-files.ts"
-
-type Compaction = V2.SessionHooks["compaction"]
 
 const INSTRUCTION = "The following must survive this compaction. Carry all of it into the summary, word for word."
 /** Compaction happens when the context is nearly full, and the summary has to hold this too. */
@@ -36,13 +35,9 @@ export default function compaction(settings: z.output<typeof schema>, reporter: 
     async setup(ctx) {
       await ctx.session.hook("compaction", async (event) => {
         const text = await whatSurvives(ctx, event)
-        if (settings.prompt) {
-          // OpenCode 2 refuses a summary that lacks its own headings, unless a plugin supplies it.
-          const prompt = `${settings.prompt}\n\n${text}`.trim()
-          event.result = { summary: (await ctx.session.generate({ sessionID: event.sessionID, prompt })).text }
-        } else if (text) {
-          event.messages.push({ role: "user", content: [{ type: "text", text }] } as Compaction["messages"][number])
-        }
+        if (!settings.prompt) return addToCompaction(event, text)
+        const report = (cause: string): void => reporter.problem({ subject: "plugspan compaction", cause })
+        await replaceCompactionPrompt(ctx, event, `${settings.prompt}\n\n${text}`.trim(), report)
       })
     },
   }

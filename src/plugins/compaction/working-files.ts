@@ -1,13 +1,13 @@
 import path from "node:path"
 import { RecentMap } from "../../contract/recent.ts"
-import type * as V2 from "../../contract/v2.ts"
+import type { Compaction } from "../../portable/compaction.ts"
 import { isRecord } from "../../translate/tools.ts"
 import { filesChangedBy } from "../touched-files.ts"
 
 const LISTED = { changed: 50, read: 20 }
 
 /** The files of the conversation's latest calls that went through, as a section of Markdown. */
-export function workingFiles(messages: V2.SessionHooks["compaction"]["messages"], directory: string): string {
+export function workingFiles(messages: Compaction["messages"], directory: string): string {
   const parts = messages.flatMap((message) => [...message.content])
   const results = parts.filter((part) => part.type === "tool-result")
   const succeeded = new Set(results.filter(({ result }) => result.type !== "error").map(({ id }) => id))
