@@ -1,0 +1,39 @@
+import type { Problem } from "../contract/reporter.ts"
+import type * as V1 from "../contract/v1.ts"
+import { isObject, type Json, readDocuments } from "./documents.ts"
+import type { Place } from "./options.ts"
+
+export interface UserConfig {
+  /** A new object on each call, which the caller may change. */
+  config: V1.Config
+  /** The config files that were read, weakest first. */
+  files: string[]
+  /** The global config folder, each `.opencode`, and OPENCODE_CONFIG_DIR. */
+  folders: string[]
+  problems: Problem[]
+}
+
+function merge(base: unknown, over: unknown): Json {
+  const merged = new Map(Object.entries(isObject(base) ? base : {}))
+  for (const [key, value] of Object.entries(isObject(over) ? over : {}))
+    merged.set(key, isObject(value) ? merge(merged.get(key), value) : value)
+  return Object.fromEntries(merged)
+}
+
+/** The user's config, merged as OpenCode 1 merges it. */
+export async function readConfig(place: Place): Promise<UserConfig> {
+  const problems: Problem[] = []
+  const documents = await readDocuments("v1", place, problems)
+  let config: Json = { agent: {}, mode: {}, command: {}, plugin: [] }
+  for (const { data } of documents) {
+    const lists = [config.instructions, data?.instructions]
+    config = merge(config, data)
+    if (lists.every(Array.isArray)) config.instructions = [...new Set(lists.flat())]
+  }
+  return {
+    config,
+    files: documents.filter(({ data }) => data).map(({ path }) => path),
+    folders: documents.filter(({ kind }) => kind === "folder").map(({ path }) => path),
+    problems,
+  }
+}

@@ -1,0 +1,66 @@
+import { existsSync, readFileSync } from "node:fs"
+import path from "node:path"
+import type { Generation } from "../contract/plugins.ts"
+import { causeOf, type Problem } from "../contract/reporter.ts"
+import type { Env, Place } from "./options.ts"
+import { CONFIG_CONTENT, homeOf, type Layer, layersOf } from "./places.ts"
+
+export type Json = Record<string, unknown>
+
+/** A layer that was read. Only a config file that exists and parses has `data`. */
+export interface Document extends Layer {
+  /** The folder that its relative paths start from. */
+  base: string
+  data?: Json
+}
+
+export const isObject = (value: unknown): value is Json =>
+  typeof value === "object" && value !== null && !Array.isArray(value)
+
+export const readText = (file: string): string => new TextDecoder().decode(readFileSync(file))
+
+/** Fills in `{env:NAME}` and `{file:path}`, in the text and before parsing, as both OpenCodes do. */
+function substitute(text: string, base: string, env: Env): string {
+  const fillLine = (line: string): string =>
+    line.replace(/\{file:([^}]+)\}/g, (_, name: string) => {
+      const file = name.startsWith("~/") ? path.join(homeOf(env), name.slice(2)) : path.resolve(base, name)
+      return JSON.stringify(readText(file).trim()).slice(1, -1)
+    })
+  return text
+    .replace(/\{env:([^}]+)\}/g, (_, name: string) => env[name] ?? "")
+    .split("\n")
+    .map((line) => (line.trimStart().startsWith("//") ? line : fillLine(line)))
+    .join("\n")
+}
+
+/** Parses a config. The error gives the position and never the text, which may hold a key. */
+export async function parseConfig(text: string): Promise<Json> {
+  let value: unknown
+  try {
+    // Importing the JSONC parser takes longer than all the rest of a start with nothing to bridge.
+    value = JSON.parse(text.trim() || "{}")
+  } catch {
+    value = (await import("./jsonc.ts")).parseJsonc(text)
+  }
+  if (!isObject(value)) throw new Error("the config must be an object")
+  return value
+}
+
+/** Reads every config of that OpenCode. One that is broken becomes a problem and counts as empty. */
+export async function readDocuments(host: Generation, place: Place, problems: Problem[]): Promise<Document[]> {
+  const env = place.env ?? process.env
+  const documents: Document[] = []
+  for (const layer of layersOf(host, place)) {
+    const inline = layer.path === CONFIG_CONTENT
+    const document: Document = { ...layer, base: inline ? place.directory : path.dirname(layer.path) }
+    documents.push(document)
+    if (layer.kind === "folder" || !(inline ? env[CONFIG_CONTENT] : existsSync(layer.path))) continue
+    try {
+      const text = inline ? (env[CONFIG_CONTENT] ?? "") : readText(layer.path)
+      document.data = await parseConfig(substitute(text, document.base, env))
+    } catch (error) {
+      problems.push({ subject: layer.path, cause: `this config was skipped: ${causeOf(error)}` })
+    }
+  }
+  return documents
+}

@@ -1,0 +1,53 @@
+import path from "node:path"
+import type { Generation, V2Plugin } from "../contract/plugins.ts"
+import type * as V1 from "../contract/v1.ts"
+import { isObject, type Json } from "./documents.ts"
+
+const isClass = (value: unknown): boolean => /^class\b/.test(Function.prototype.toString.call(value))
+
+function factoryOf(value: unknown): V1.Factory | undefined {
+  if (typeof value === "function") return isClass(value) ? undefined : (value as V1.Factory)
+  return isObject(value) && typeof value.server === "function" ? value.server.bind(value) : undefined
+}
+
+/** A default `{id, server}` stands alone. Otherwise each distinct function counts, and other exports are passed over. */
+export function v1Factories(module: Json): V1.Factory[] {
+  const alone = isObject(module.default) && factoryOf(module.default)
+  return alone ? [alone] : [...new Set(Object.values(module))].flatMap((value) => factoryOf(value) ?? [])
+}
+
+/** Why OpenCode 1 itself would refuse a module, though `v1Factories` may find a plugin in it. */
+export function v1Refusal(module: Json, isPath: boolean): string | undefined {
+  const main = module.default
+  if (isObject(main) && ["id", "server", "tui"].some((key) => key in main)) {
+    if (typeof main.server !== "function") return "its default export has no server function"
+    if (main.tui !== undefined) return "its default export has both server and tui"
+    return isPath && !main.id ? "its default export has no id" : undefined
+  }
+  const junk = Object.keys(module).find((key) => typeof module[key] !== "function" && !factoryOf(module[key]))
+  return junk && `its export "${junk}" is not a function`
+}
+
+export function v2Definition({ default: main }: Json): V2Plugin["definition"] | undefined {
+  const starts = isObject(main) && (typeof main.effect === "function" || typeof main.setup === "function")
+  return starts && typeof main.id === "string" ? (main as V2Plugin["definition"]) : undefined
+}
+
+/** The id that the default export gives, in either API. */
+export const idOf = ({ default: main }: Json): string | undefined =>
+  isObject(main) && typeof main.id === "string" ? main.id : undefined
+
+/** Which APIs a module speaks. Functions beside an OpenCode 2 definition are taken for its helpers. */
+export function apisOf(module: Json): Generation[] {
+  if (v2Definition(module)) return factoryOf(module.default) ? ["v1", "v2"] : ["v2"]
+  return v1Factories(module).length > 0 ? ["v1"] : []
+}
+
+/** The tools of a file in `tools/`, under the names that OpenCode 1 gives them. */
+export function toolsOf(module: Json, file: string): Record<string, V1.ToolDefinition> {
+  const stem = path.parse(file).name
+  const tools = Object.entries(module)
+    .filter(([, value]) => isObject(value) && ["args", "description", "execute"].every((key) => key in value))
+    .map(([key, value]) => [key === "default" ? stem : `${stem}_${key}`, value])
+  return Object.fromEntries(tools)
+}
