@@ -37,6 +37,11 @@ export const BUILTINS: Record<string, Builtin> = {
     settings: () => import("./tools/settings.ts"),
     plugin: () => import("./tools/plugin.ts"),
   },
+  pets: {
+    summary: "See and answer sessions from the browser",
+    settings: () => import("./pets/settings.ts"),
+    plugin: () => import("./pets/plugin.ts"),
+  },
 }
 
 /** The built-ins that plugspan's options switch on. Every wrong option is reported, and nothing throws. */

@@ -78,8 +78,12 @@ describe("limits", () => {
   })
 
   test("the largest session fits in a frame, whatever its characters", async () => {
-    const [id, line, answer, detail] = [LIMITS.id, LIMITS.line, LIMITS.answer, LIMITS.request].map((n) => "\0".repeat(n))
-    const lines = Object.fromEntries(["agent", "directory", "title", "activity", "error", "question"].map((k) => [k, line]))
+    const [id, line, answer, detail] = [LIMITS.id, LIMITS.line, LIMITS.answer, LIMITS.request].map((n) =>
+      "\0".repeat(n),
+    )
+    const lines = Object.fromEntries(
+      ["agent", "directory", "title", "activity", "error", "question"].map((k) => [k, line]),
+    )
     agent.report({ id, parentID: id, ...lines, answer, request: { id, action: line, always: line, detail } })
     expect((await hears(viewer)).session.request.detail).toBe(detail)
   })

@@ -45,13 +45,16 @@ export async function client(address: Address, role: Role): Promise<TestClient> 
   })
   if (!connection) throw new Error("The hub did not welcome the client.")
   const usual = { agent: "OpenCode 2.2.5", directory: "/home/dev/shop", state: "thinking" }
-  const report: TestClient["report"] = (session) => connection.send({ type: "session", session: { ...usual, ...session } })
+  const report: TestClient["report"] = (session) =>
+    connection.send({ type: "session", session: { ...usual, ...session } })
   return { ...connection, heard, report }
 }
 
 /** Serves one page at every path. */
 export async function site(html: string, headers = {}): Promise<{ url: string; close(): void }> {
-  const server = createServer((_, response) => response.writeHead(200, { "content-type": "text/html", ...headers }).end(html))
+  const server = createServer((_, response) =>
+    response.writeHead(200, { "content-type": "text/html", ...headers }).end(html),
+  )
   await once(server.listen(0, "127.0.0.1"), "listening")
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,

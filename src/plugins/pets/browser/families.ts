@@ -15,7 +15,7 @@ export interface Family extends Member {
 /** A subagent whose parent is unknown, or that is its own ancestor, heads a family. */
 function headOf(member: Member, members: ReadonlyMap<string, Member>): Member {
   const seen = new Set<Member>()
-  for (let head = member; !seen.has(head); ) {
+  for (let head = member; !seen.has(head);) {
     seen.add(head)
     const parent = members.get(head.session.parentID ?? "")
     if (!parent) return head

@@ -13,7 +13,8 @@ if (!pairing) throw new Error(`There is no pairing in ${folder}.`)
 const hub = await startHub(pairing)
 
 // A new or deleted pairing revokes the token, and with it every connection.
-const stillPaired = async (): Promise<boolean> => isDeepStrictEqual(pairing, await readPairing(folder).catch(() => null))
+const stillPaired = async (): Promise<boolean> =>
+  isDeepStrictEqual(pairing, await readPairing(folder).catch(() => null))
 for (let idleMs = 0; idleMs < IDLE_MS && (await stillPaired()); idleMs = hub.peers() > 0 ? 0 : idleMs + CHECK_MS) {
   await sleep(CHECK_MS)
 }

@@ -56,7 +56,10 @@ export function browserFiles(pairing: Pairing): Record<string, string> {
   const page = bundle(source("page.ts"), { HUB, PARADE_STYLE, BOARD_STYLE })
   const pagePolicy = policy(pairing, `'sha256-${createHash("sha256").update(page).digest("base64")}'`)
   return {
-    "page.html": html(`<meta http-equiv="content-security-policy" content="${pagePolicy}">\n`, `<script>${page}</script>`),
+    "page.html": html(
+      `<meta http-equiv="content-security-policy" content="${pagePolicy}">\n`,
+      `<script>${page}</script>`,
+    ),
     "extension/manifest.json": JSON.stringify(manifest(pairing), null, 2),
     "extension/background.js": bundle(source("extension/background.ts"), { HUB }),
     "extension/content.js": bundle(source("extension/content.ts"), { PARADE_STYLE }),

@@ -30,10 +30,7 @@ async function connectionKey({ token, context }: Terms): Promise<CryptoKey> {
 }
 
 /** Gives one direction's frames their turn and their number, so that none can be replayed, dropped or reflected. */
-function direction(
-  fromHub: boolean,
-  onFailure: () => void,
-): (step: (cipher: AesGcmParams) => Promise<void>) => void {
+function direction(fromHub: boolean, onFailure: () => void): (step: (cipher: AesGcmParams) => Promise<void>) => void {
   let count = 0n
   let previous = Promise.resolve()
   return (step) => {

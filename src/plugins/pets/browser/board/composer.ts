@@ -13,7 +13,8 @@ export function composer(ask: Ask): View<Member> {
   let sessionID = ""
 
   async function deliver(to: string, text: string): Promise<string | undefined> {
-    if (text.length > LIMITS.prompt) return `A message can have ${LIMITS.prompt.toLocaleString("en")} characters at most.`
+    if (text.length > LIMITS.prompt)
+      return `A message can have ${LIMITS.prompt.toLocaleString("en")} characters at most.`
     const error = await ask({ type: "prompt", sessionID: to, text })
     if (error === undefined && drafts.get(to) === text) drafts.delete(to)
     return error

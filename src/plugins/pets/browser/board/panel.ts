@@ -68,7 +68,8 @@ export function sessionPanel(ask: Ask): View<Family> {
       setText(activity, family.state === "thinking" && session.activity ? `Using ${session.activity}…` : "")
       setText(answer, session.answer)
       setText(leave, done ? "Dismiss" : "Stop")
-      leave.onclick = async () => setText(failure, await ask({ type: done ? "dismiss" : "interrupt", sessionID: session.id }))
+      leave.onclick = async () =>
+        setText(failure, await ask({ type: done ? "dismiss" : "interrupt", sessionID: session.id }))
     },
   }
 }
