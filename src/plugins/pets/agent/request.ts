@@ -16,8 +16,8 @@ function changes({ diff, files }: ToolInput): string[] {
   return Array.isArray(files) ? textsOf(...files.map((file: { patch?: unknown } | null) => file?.patch)) : []
 }
 
-function describe({ resources, metadata = {}, message }: Asked, input: ToolInput = {}): string {
-  const [command] = textsOf(metadata.command, input.command)
+function describe({ action, resources, metadata = {}, message }: Asked, input: ToolInput = {}): string {
+  const [command] = textsOf(metadata.command, action === "shell" && input.command)
   const [workdir] = command === undefined ? [] : textsOf(input.workdir)
   // The resources of a shell call are its parts, without what joins them. They still show when a hook changed the call.
   const named = resources.filter((resource) => resource !== "*" && !command?.includes(resource))
