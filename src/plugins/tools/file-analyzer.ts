@@ -2,7 +2,7 @@ import path from "node:path"
 import picomatch from "picomatch"
 import { isSecretFile } from "../secrets/index.ts"
 import type { Scope } from "./program.ts"
-import { ripgrep } from "./ripgrep.ts"
+import { search } from "./ripgrep.ts"
 
 interface FileMatches {
   path: string
@@ -34,31 +34,26 @@ function selection(scope: Scope, filePattern: string | undefined): { args: strin
   }
 }
 
-async function addSamples(scope: Scope, search: string, files: FileMatches[]): Promise<void> {
-  const byPath = new Map(files.map((file) => [`./${file.path}`, file]))
-  const format = ["--with-filename", "--line-number", "--max-columns=1000", "--max-columns-preview"]
-  await ripgrep(scope, [...format, `--max-count=${SAMPLES}`, search, ...byPath.keys()], "\n", (record) => {
-    const [, file = "", line, text = ""] = /^([^\0]*)\0(\d+):(.*)/s.exec(record) ?? []
-    byPath.get(file)?.first.push({ line: Number(line), text: sampleOf(text) })
+async function addSamples(scope: Scope, regexp: string, files: FileMatches[]): Promise<void> {
+  const args = [regexp, `--max-count=${SAMPLES}`, "--line-number", "--max-columns=1000", "--max-columns-preview"]
+  const places = files.map((file) => `./${file.path}`)
+  await search(scope, args, places, (name, text) => {
+    const sample = { line: Number.parseInt(text), text: sampleOf(text.slice(text.indexOf(":") + 1)) }
+    files.find((file) => file.path === name)?.first.push(sample)
   })
 }
 
 /** Counts first and fetches lines afterwards, so that a pattern that matches everywhere costs little more. */
 export async function analyzeFiles(input: { pattern: string; filePattern?: string }, scope: Scope): Promise<object> {
-  const search = `--regexp=${input.pattern}`
+  const regexp = `--regexp=${input.pattern}`
   const selected = selection(scope, input.filePattern)
   const found: FileMatches[] = []
-  let nameSoFar = ""
-  await ripgrep(scope, [...selected.args, "--count", search, "."], "\n", (record) => {
-    const [name = "", count] = (nameSoFar + record).split("\0")
-    nameSoFar = count === undefined ? `${name}\n` : ""
-    const file = name.slice("./".length)
-    if (count === undefined || !selected.has(file)) return
-    if (isSecretFile(`${scope.directory}/${file}`)) return
+  await search(scope, [regexp, "--count", ...selected.args], ["./"], (file, count) => {
+    if (!selected.has(file) || isSecretFile(`${scope.directory}/${file}`)) return
     found.push({ path: file, matches: Number(count), first: [] })
   })
   const files = found.sort((a, b) => b.matches - a.matches || (a.path < b.path ? -1 : 1)).slice(0, scope.maxFiles)
-  if (files.length > 0) await addSamples(scope, search, files)
+  if (files.length > 0) await addSamples(scope, regexp, files)
   return {
     matches: found.reduce((sum, file) => sum + file.matches, 0),
     matchingFiles: found.length,

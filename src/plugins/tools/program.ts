@@ -16,7 +16,7 @@ export interface Run {
   env?: NodeJS.ProcessEnv
   signal: AbortSignal
   /** What ends each record of the output. */
-  separator: string | RegExp
+  separator: string
   onRecord(record: string): void
 }
 

@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from "node:timers/promises"
 import { countLines, type Lines } from "./count-lines.ts"
 import { languageOf } from "./languages.ts"
 import type { Scope } from "./program.ts"
-import { ripgrep } from "./ripgrep.ts"
+import { listFiles } from "./ripgrep.ts"
 
 type Totals = Lines & { files: number }
 
@@ -39,9 +39,7 @@ function readText(file: string, buffer: Buffer): Buffer | undefined {
 }
 
 export async function projectStats(input: { includeTests?: boolean }, scope: Scope): Promise<object> {
-  const files: string[] = []
-  await ripgrep(scope, ["--files"], "\0", (file) => files.push(file))
-
+  const files = await listFiles(scope)
   const buffer = Buffer.allocUnsafe(LARGEST_FILE + 1)
   const total = noFiles()
   const languages: Record<string, Totals> = {}

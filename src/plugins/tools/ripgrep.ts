@@ -10,7 +10,7 @@ const ALWAYS = ["--no-config", "--null", "--no-messages", "--hidden", "--crlf", 
 const WITHOUT_GIT = ["--no-require-git", "--no-ignore-parent", "--glob=!node_modules"]
 
 /** Runs ripgrep over the project's files: not those that git ignores, and not through links. */
-export async function ripgrep(
+async function ripgrep(
   { directory, root, signal }: Scope,
   args: string[],
   separator: string,
@@ -25,4 +25,26 @@ export async function ripgrep(
   })
   // It also exits with 2, and says nothing, when some file could not be read.
   if (code === null || (code === 2 && complaint)) throw new Error(complaint || "ripgrep was stopped.")
+}
+
+export async function listFiles(scope: Scope): Promise<string[]> {
+  const files: string[] = []
+  await ripgrep(scope, ["--files"], "\0", (file) => files.push(file))
+  return files
+}
+
+/** Gives each line of a search's output as the file and what is said of it. `places` start with `./`. */
+export function search(
+  scope: Scope,
+  args: string[],
+  places: string[],
+  onLine: (file: string, text: string) => void,
+): Promise<void> {
+  let nameSoFar = ""
+  return ripgrep(scope, ["--with-filename", ...args, ...places], "\n", (record) => {
+    const [name = "", text] = (nameSoFar + record).split("\0")
+    // With no NUL yet, the line break was part of the file's name.
+    nameSoFar = text === undefined ? `${name}\n` : ""
+    if (text !== undefined) onLine(name.slice("./".length), text)
+  })
 }
