@@ -21,7 +21,7 @@ export function addStyle(root: DocumentOrShadowRoot, css: string): void {
 /** Leaves the same text alone, so that a selection in it survives. Without text the element is hidden. */
 export function setText(element: HTMLElement, text = ""): void {
   if (element.textContent !== text) element.textContent = text
-  element.hidden = text === ""
+  element.toggleAttribute("hidden", text === "")
 }
 
 export interface View<Item> {

@@ -27,6 +27,7 @@ function row(member: Member, selection: Selection): View<Member | Family> {
       setText(name, pet.name)
       setText(title, session.error ? `Failed: ${titleOf(session)}` : titleOf(session))
       const current = selection.current() === session.id
+      if (element.ariaCurrent === String(current)) return
       // The list is one stop for the Tab key, and the arrows move within it.
       Object.assign(element, { ariaCurrent: String(current), tabIndex: current ? 0 : -1 })
     },
@@ -41,7 +42,7 @@ function familyItem(family: Family, selection: Selection): View<Family> {
     element: h("li", {}, head.element, fold),
     update(shown) {
       head.update(shown)
-      fold.hidden = shown.subagents.length === 0
+      fold.toggleAttribute("hidden", shown.subagents.length === 0)
       setText(summary, counted(shown.subagents.length, "subagent"))
       showRows(shown.subagents)
     },
