@@ -1,5 +1,5 @@
-import { causeOf } from "../../contract/reporter.ts"
 import type * as V2 from "../../contract/v2.ts"
+import { addToCompaction, replaceCompactionPrompt } from "../../portable/compaction.ts"
 import type { Bridge } from "./bridge.ts"
 import { requestInput } from "./request-input.ts"
 
@@ -11,21 +11,8 @@ async function customise({ ctx, runtime, reporter }: Bridge, event: V2.SessionHo
     { sessionID },
     { context: [] as string[], prompt: undefined as string | undefined },
   )
-  const say = (text: string): unknown =>
-    event.messages.push({ role: "user", content: [{ type: "text", text }] } as never)
-  if (!prompt) return void (context.length > 0 && say(context.join("\n\n")))
-  try {
-    // OpenCode 2 rejects a summary of its own request that does not follow its template, so this one is made apart.
-    const { text } = await ctx.session.generate({ sessionID, prompt })
-    if (!text.trim()) throw new Error("the model wrote no summary")
-    event.result = { summary: text }
-  } catch (error) {
-    reporter.problem({
-      subject: hook,
-      cause: `its prompt was added to OpenCode's own instead of replacing it: ${causeOf(error)}`,
-    })
-    say(prompt)
-  }
+  if (prompt) await replaceCompactionPrompt(ctx, event, prompt, (cause) => reporter.problem({ subject: hook, cause }))
+  else addToCompaction(event, context.join("\n\n"))
 }
 
 /** OpenCode 2 goes on after an automatic compaction without asking, so the turn is ended at its next request. */

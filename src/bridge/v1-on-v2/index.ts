@@ -2,6 +2,7 @@ import type { V1Plugin } from "../../contract/plugins.ts"
 import { causeOf, type Reporter } from "../../contract/reporter.ts"
 import type * as V1 from "../../contract/v1.ts"
 import type * as V2 from "../../contract/v2.ts"
+import { shell } from "../../platform/shell.ts"
 import { V1Runtime, type V1RuntimeOptions } from "../../v1/runtime.ts"
 import type { Bridge } from "./bridge.ts"
 import { bridgeEvents } from "./events/index.ts"
@@ -64,7 +65,8 @@ export function bridgeV1OnV2(host: V2.Context, options: BridgeOptions): RunningB
   return {
     runtime,
     async load(plugins) {
-      await runtime.load(plugins, (plugin) => inputFor(bridge, plugin.name, events.follow))
+      const $ = await shell()
+      await runtime.load(plugins, (plugin) => inputFor(bridge, plugin.name, $, events.follow))
       bridge.tools = vocabularyOf(new Set(runtime.tools().keys()))
       if (runtime.uses("event")) await events.follow()
       await registrations.replace(() => registerFamilies(bridge, reporter))

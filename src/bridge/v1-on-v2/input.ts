@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs"
 import type * as V1 from "../../contract/v1.ts"
-import { shell } from "../../platform/shell.ts"
 import { createClient, SERVER_URL, type Routes } from "../../v1/client.ts"
 import type { Bridge } from "./bridge.ts"
 
@@ -10,7 +9,7 @@ export function projectOf({ ctx, worktree }: Bridge): V1.Input["project"] {
 }
 
 /** What a plugin's factory is called with. */
-export function inputFor(bridge: Bridge, plugin: string, onSubscribe: () => void): V1.Input {
+export function inputFor(bridge: Bridge, plugin: string, $: V1.Input["$"], onSubscribe: () => void): V1.Input {
   const { directory, worktree, runtime, reporter } = bridge
   const routes = async (): Promise<Routes> => (await import("./client/index.ts")).routesOf(bridge)
   let loaded: Promise<Routes> | undefined
@@ -29,7 +28,7 @@ export function inputFor(bridge: Bridge, plugin: string, onSubscribe: () => void
     directory,
     worktree,
     serverUrl: new URL(SERVER_URL),
-    $: shell,
+    $,
     experimental_workspace: {
       register: (type) =>
         reporter.problem({

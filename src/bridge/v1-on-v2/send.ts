@@ -69,7 +69,9 @@ export async function sendMessage(
   async function admit(): Promise<void> {
     const sending = (memory.sending ??= new Set()).add(id)
     const attachments = { ...(files.length > 0 && { files }), ...(agents.length > 0 && { agents }) }
-    const admitted = isHidden ? ctx.session.synthetic(input) : ctx.session.prompt({ ...input, ...attachments, ...defined(delivery) })
+    const admitted = isHidden
+      ? ctx.session.synthetic(input)
+      : ctx.session.prompt({ ...input, ...attachments, ...defined(delivery) })
     const { type, payload, time } = await admitted.finally(() => sending.delete(id))
     if (body.noReply)
       memory.waiting = [...(memory.waiting ?? []), { id, type, time, ...payload } as never].slice(-MAX_WAITING)
