@@ -1,5 +1,6 @@
 import type { Problem } from "../contract/reporter.ts"
 import type * as V1 from "../contract/v1.ts"
+import { definitionsIn } from "./definitions.ts"
 import { isObject, type Json, readDocuments } from "./documents.ts"
 import type { Place } from "./options.ts"
 
@@ -25,7 +26,8 @@ export async function readConfig(place: Place): Promise<UserConfig> {
   const problems: Problem[] = []
   const documents = await readDocuments("v1", place, problems)
   let config: Json = { agent: {}, mode: {}, command: {}, plugin: [] }
-  for (const { data } of documents) {
+  for (const document of documents) {
+    const data = document.kind === "folder" ? await definitionsIn(document.path, problems) : document.data
     const lists = [config.instructions, data?.instructions]
     config = merge(config, data)
     if (lists.every(Array.isArray)) config.instructions = [...new Set(lists.flat())]

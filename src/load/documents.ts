@@ -3,7 +3,7 @@ import path from "node:path"
 import type { Generation } from "../contract/plugins.ts"
 import { causeOf, type Problem } from "../contract/reporter.ts"
 import type { Env, Place } from "./options.ts"
-import { CONFIG_CONTENT, homeOf, type Layer, layersOf } from "./places.ts"
+import { CONFIG_CONTENT, type Layer, layersOf, resolvePath } from "./places.ts"
 
 export type Json = Record<string, unknown>
 
@@ -23,7 +23,7 @@ export const readText = (file: string): string => new TextDecoder().decode(readF
 function substitute(text: string, base: string, env: Env): string {
   const fillLine = (line: string): string =>
     line.replace(/\{file:([^}]+)\}/g, (_, name: string) => {
-      const file = name.startsWith("~/") ? path.join(homeOf(env), name.slice(2)) : path.resolve(base, name)
+      const file = resolvePath(base, name, env)
       return JSON.stringify(readText(file).trim()).slice(1, -1)
     })
   return text

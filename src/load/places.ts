@@ -15,6 +15,10 @@ export interface Layer {
 
 export const homeOf = (env: Env): string => (process.platform === "win32" ? env.USERPROFILE : env.HOME) || os.homedir()
 
+/** A path from a config, which may start with `~/`. */
+export const resolvePath = (base: string, name: string, env: Env = process.env): string =>
+  name.startsWith("~/") ? path.join(homeOf(env), name.slice(2)) : path.resolve(base, name)
+
 const XDG = { config: ".config", cache: ".cache", data: ".local/share", state: ".local/state" }
 
 /** OpenCode's own folder of that kind. It uses the XDG layout on every platform. */

@@ -1,3 +1,4 @@
+import { matchesWildcard } from "../contract/wildcard.ts"
 import { type Document, isObject, type Json } from "./documents.ts"
 import type { Env, Source } from "./options.ts"
 import { managedFolder } from "./places.ts"
@@ -40,14 +41,7 @@ export function policyTarget({ kind, target }: Source): string {
 
 export function denialOf(source: Source, policies: Policy[]): Policy | undefined {
   const target = policyTarget(source)
-  const last = policies.findLast(({ resource }) => {
-    const pattern = resource
-      .replaceAll("\\", "/")
-      .replace(/[.+^${}()|[\]]/g, "\\$&")
-      .replaceAll("?", ".")
-      .replace(/\*+/g, ".*")
-    return new RegExp(`^${pattern}$`, "s").test(target)
-  })
+  const last = policies.findLast(({ resource }) => matchesWildcard(target, resource.replaceAll("\\", "/")))
   return last?.effect === "deny" ? last : undefined
 }
 

@@ -42,7 +42,7 @@ export function agentToV1(agent: Partial<AgentInfo>): AgentConfig {
   })
 }
 
-const BUILTIN_AGENTS = new Set(["build", "plan", "general", "explore", "compaction", "title", "summary"])
+export const BUILTIN_AGENTS = new Set(["build", "plan", "general", "explore", "compaction", "title", "summary"])
 
 /** An agent as OpenCode 1's server lists it. There the name is what addresses an agent. */
 export function listedAgentToV1(agent: AgentInfo): Agent {

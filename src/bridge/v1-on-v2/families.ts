@@ -9,6 +9,16 @@ interface Family {
 
 /** In the order that they register, which is the order that they run in. */
 export const FAMILIES: Family[] = [
+  { load: async () => (await import("./config/index.ts")).bridgeConfig },
+  { hooks: ["provider", "auth"], load: async () => (await import("./provider/index.ts")).bridgeProviders },
+  {
+    hooks: ["experimental.provider.small_model"],
+    load: async () => (await import("./provider/small-model.ts")).bridgeSmallModel,
+  },
+  {
+    hooks: ["experimental.text.complete"],
+    load: async () => (await import("./provider/text-complete.ts")).bridgeTextComplete,
+  },
   {
     hooks: ["tool.execute.before", "tool.execute.after"],
     load: async () => (await import("./tool-hooks.ts")).bridgeToolHooks,
@@ -28,5 +38,9 @@ export const FAMILIES: Family[] = [
   {
     hooks: ["experimental.chat.system.transform", "chat.params", "chat.headers"],
     load: async () => (await import("./request.ts")).bridgeRequest,
+  },
+  {
+    hooks: ["chat.params", "config"],
+    load: async () => (await import("./provider/request-options.ts")).bridgeRequestOptions,
   },
 ]

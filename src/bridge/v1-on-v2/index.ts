@@ -3,6 +3,7 @@ import { causeOf, type Reporter } from "../../contract/reporter.ts"
 import type * as V1 from "../../contract/v1.ts"
 import type * as V2 from "../../contract/v2.ts"
 import { shell } from "../../platform/shell.ts"
+import { userConfigToV1 } from "../../translate/user-config.ts"
 import { V1Runtime, type V1RuntimeOptions } from "../../v1/runtime.ts"
 import type { Bridge } from "./bridge.ts"
 import { bridgeEvents } from "./events/index.ts"
@@ -52,7 +53,7 @@ export function bridgeV1OnV2(host: V2.Context, options: BridgeOptions): RunningB
     reporter,
     directory: host.location.directory,
     worktree: host.location.project.directory,
-    readConfig,
+    readConfig: async () => userConfigToV1((await readConfig()) as never) as V1.Config,
     permissionAsk,
     tools: vocabularyOf(new Set()),
     sessions: new Sessions(() => bridge),

@@ -18,7 +18,7 @@ const MAX_WAITING = 200
 let sequence = 0
 
 /** An id that sorts by time among OpenCode's own. */
-function newMessageID(): string {
+export function newMessageID(): string {
   const stamp = BigInt.asUintN(48, BigInt(Date.now()) * 4096n + BigInt(++sequence % 4096))
   return `msg_${stamp.toString(16).padStart(12, "0")}${randomBytes(7).toString("hex")}`
 }

@@ -1,0 +1,39 @@
+import type { SkillInfo } from "@opencode/client"
+import { glob } from "tinyglobby"
+import { causeOf } from "../../../contract/reporter.ts"
+import { readMarkdown } from "../../../load/markdown.ts"
+import { resolvePath } from "../../../load/places.ts"
+import { defined } from "../../../translate/records.ts"
+import type { Bridge } from "../bridge.ts"
+import { addedItems, type ConfigChange } from "./change.ts"
+import { transform } from "./transform.ts"
+
+async function readSkill(path: string): Promise<SkillInfo> {
+  const { data, content } = readMarkdown(path)
+  const { name, description } = data
+  if (typeof name !== "string") throw new Error("its front matter has no name")
+  return defined({
+    id: name,
+    name,
+    description: typeof description === "string" ? description : undefined,
+    path,
+    content,
+  })
+}
+
+export async function applySkills(bridge: Bridge, change: ConfigChange): Promise<void> {
+  if (addedItems(change, ["skills", "urls"]).length > 0)
+    change.refuse(["skills", "urls"], "OpenCode 2 downloads only the skills named in your own config")
+  const skills: SkillInfo[] = []
+  for (const folder of addedItems(change, ["skills", "paths"])) {
+    const files = await glob("**/SKILL.md", { cwd: resolvePath(bridge.directory, folder), absolute: true })
+    const read = files
+      .toSorted()
+      .map((file) =>
+        readSkill(file).catch((error) => change.refuse(["skills", "paths"], `${file} is skipped: ${causeOf(error)}`)),
+      )
+    skills.push(...(await Promise.all(read)).filter((skill) => skill !== undefined))
+  }
+  if (skills.length === 0) return
+  await transform(bridge, bridge.ctx.skill, (editor) => skills.forEach((skill) => editor.add(skill as never)))
+}

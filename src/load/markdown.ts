@@ -1,0 +1,26 @@
+import { parse } from "yaml"
+import { isObject, type Json, readText } from "./documents.ts"
+
+const FRONT_MATTER = /^---[^\S\n]*\n(.*?)^---[^\S\n]*$\n?/ms
+
+/** Both OpenCodes accept a colon in an unquoted value, as in `description: Use when: …`. YAML does not. */
+function quoteColons(yaml: string): string {
+  return yaml.replace(
+    /^([\w-]+):[ \t]+([^\s"'|>[{].*:(?:\s.*)?)$/gm,
+    (_, key: string, value: string) => `${key}: ${JSON.stringify(value.trim())}`,
+  )
+}
+
+/** Reads a Markdown file's YAML front matter, and the text after it. */
+export function readMarkdown(file: string): { data: Json; content: string } {
+  const text = readText(file).replaceAll("\r\n", "\n")
+  const found = text.startsWith("---") ? FRONT_MATTER.exec(text) : null
+  if (found?.index !== 0) return { data: {}, content: text }
+  let data: unknown
+  try {
+    data = parse(found[1] ?? "", { logLevel: "error" })
+  } catch {
+    data = parse(quoteColons(found[1] ?? ""), { logLevel: "error" })
+  }
+  return { data: isObject(data) ? data : {}, content: text.slice(found[0].length) }
+}
