@@ -41,6 +41,19 @@ test.each([
   expect(jsonLines(log("log", "--json", ...flags.split(" ")).stdout).map(({ call }) => call)).toEqual(calls)
 })
 
+test("it finds the folder that the config names, from anywhere in the project", () => {
+  const box = sandbox({
+    ...LOG,
+    "opencode.json": { plugin: [["plugspan", { audit: { folder: "log" } }]] },
+    "src/a": "",
+  })
+  const { stdout } = spawnSync(process.execPath, [BIN, "log", "--json"], {
+    cwd: box.path("src"),
+    env: box.environment(),
+  })
+  expect(jsonLines(stdout.toString())).toHaveLength(4)
+})
+
 test("it summarises", () => {
   expect(log("log", "--summary").stdout.split("\n")).toEqual([
     "2027-01-01 19:00:00 to 2027-01-04 19:00:00",

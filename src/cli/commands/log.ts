@@ -4,11 +4,16 @@ import path from "node:path"
 import { setTimeout as sleep } from "node:timers/promises"
 import { type Command, InvalidArgumentError, Option } from "commander"
 import { causeOf } from "../../contract/reporter.ts"
+import { readDocuments } from "../../load/documents.ts"
+import { upwards } from "../../load/places.ts"
+import { isPlugspan, sourcesOf } from "../../load/sources.ts"
 import { defaultFolder, OUTCOMES } from "../../plugins/audit/format.ts"
 import { entryRow, summaryTable } from "../../plugins/audit/reader/display.ts"
 import { type Filter, matcherOf, timeOf } from "../../plugins/audit/reader/filter.ts"
 import { type Found, LogReader } from "../../plugins/audit/reader/reader.ts"
 import { summarise } from "../../plugins/audit/reader/summary.ts"
+import { settingPath } from "../../plugins/project.ts"
+import { isRecord } from "../../translate/tools.ts"
 
 interface Options extends Filter {
   last?: number
@@ -40,11 +45,13 @@ function count(value: string): number {
   throw new InvalidArgumentError("Use a whole number.")
 }
 
-function projectLog(): string {
-  for (let folder = process.cwd(); folder !== path.dirname(folder); folder = path.dirname(folder)) {
-    if (existsSync(defaultFolder(folder)) || existsSync(path.join(folder, ".git"))) return defaultFolder(folder)
-  }
-  return defaultFolder(process.cwd())
+async function projectLog(): Promise<string> {
+  const directory = process.cwd()
+  const isRoot = (folder: string): boolean => existsSync(path.join(folder, ".git")) || existsSync(defaultFolder(folder))
+  const root = upwards(directory).find(isRoot) ?? directory
+  const documents = await readDocuments("v2", { directory, worktree: root }, [])
+  const { audit } = sourcesOf("v2", documents, []).findLast(isPlugspan)?.options ?? {}
+  return isRecord(audit) && typeof audit.folder === "string" ? settingPath(root, audit.folder) : defaultFolder(root)
 }
 
 async function print(batches: Iterable<Found[]>, json?: boolean): Promise<void> {
@@ -55,7 +62,7 @@ async function print(batches: Iterable<Found[]>, json?: boolean): Promise<void> 
 }
 
 async function showLog(given: string | undefined, options: Options): Promise<void> {
-  const place = given ?? projectLog()
+  const place = given ?? (await projectLog())
   if (!existsSync(place) && (given || !options.follow)) {
     throw new Error(`there is no audit log at ${place}. "plugspan enable audit" starts one.`)
   }
