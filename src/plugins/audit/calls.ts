@@ -1,10 +1,10 @@
 import { RecentMap } from "../../contract/recent.ts"
-import { causeOf } from "../../contract/reporter.ts"
 import type * as V2 from "../../contract/v2.ts"
 import { type ProjectEvent, watchProjectEvents } from "../../portable/project-events.ts"
+import { unseenCalls } from "./code-mode.ts"
+import { type Ending, endingOfEvent, endingOfHook } from "./endings.ts"
 import { type Entry, FORMAT_VERSION } from "./format.ts"
 
-type Ending = Pick<Entry, "outcome" | "error" | "exit">
 interface Place {
   sessionID: string
   id: string
@@ -18,6 +18,7 @@ interface Attempt extends Place {
 }
 /** What is known of one call by the model. Code mode makes further attempts under the same id. */
 interface Call {
+  seen: Attempt[]
   running: Attempt[]
   announced?: Attempt
   logged: boolean
@@ -31,16 +32,6 @@ const EVENTS = [
   "session.tool.failed",
 ] as const
 const REMEMBERED = 1000
-/** How both OpenCodes word a refusal by the user or by a permission rule. */
-const REFUSED = /^The user (?:declined|rejected permission|has specified a rule)/
-/** Why a call that no hook stopped may still not run. */
-const NOT_RUNNABLE = /^(?:No tool named|Tool is not available|Tools are disabled)/
-
-function isRefusal(error: unknown, depth = 0): boolean {
-  if (typeof error !== "object" || error === null || depth > 4) return false
-  const { _tag, type, error: cause } = error as { _tag?: string; type?: string; error?: unknown }
-  return /^permission\./i.test(_tag ?? type ?? "") || REFUSED.test(causeOf(error)) || isRefusal(cause, depth + 1)
-}
 
 /**
  * Reports each tool call once, when it ends. One that ran ends in `execute.after`, before its result goes anywhere.
@@ -56,7 +47,7 @@ export async function watchCalls(
   const keyOf = (messageID: string, id: string): string => `${messageID} ${id}`
 
   function callAt(key: string): Call {
-    const call = calls.get(key) ?? { running: [], logged: false }
+    const call = calls.get(key) ?? { seen: [], running: [], logged: false }
     calls.set(key, call)
     return call
   }
@@ -84,12 +75,15 @@ export async function watchCalls(
     } else {
       calls.delete(key)
       const attempts = call.running.length > 0 || call.logged || !call.announced ? call.running : [call.announced]
-      for (const attempt of attempts) end(attempt, endingOf(event, attempt))
+      for (const attempt of attempts) end(attempt, endingOfEvent(event, attempt.input))
     }
   }
 
   await ctx.tool.hook("execute.before", (event) => {
-    callAt(keyOf(event.messageID, event.id)).running.push(begin(event, event.tool, event.agent, event.input))
+    const call = callAt(keyOf(event.messageID, event.id))
+    const attempt = begin(event, event.tool, event.agent, event.input)
+    call.seen.push(attempt)
+    call.running.push(attempt)
   })
   await ctx.tool.hook("execute.after", (event) => {
     const call = callAt(keyOf(event.messageID, event.id))
@@ -98,14 +92,14 @@ export async function watchCalls(
     const likely = [(it: Attempt) => it.input === input, (it: Attempt) => it.tool === tool]
     const index = likely.map((test) => call.running.findLastIndex(test)).find((found) => found >= 0) ?? -1
     const [attempt = begin(event, tool, event.agent)] = call.running.splice(index, 1)
-    if (tool === "execute") for (const inner of call.running.splice(0)) end(inner, { outcome: "blocked" })
+    if (tool === "execute") {
+      for (const inner of call.running.splice(0)) end(inner, { outcome: "blocked" })
+      const listed: unknown = event.status === "completed" && event.result.metadata?.toolCalls
+      for (const { outcome, ...inner } of unseenCalls(listed, call.seen))
+        end({ ...attempt, ...inner, clock: performance.now() }, { outcome })
+    }
     call.logged = true
-    const exit: unknown = event.status === "completed" && event.result.metadata?.exit
-    const ending: Ending =
-      event.status === "completed"
-        ? { outcome: "completed", exit: typeof exit === "number" ? exit : undefined }
-        : { outcome: isRefusal(event.error) ? "blocked" : "error", error: causeOf(event.error) }
-    end({ ...attempt, tool, input }, ending)
+    end({ ...attempt, tool, input }, endingOfHook(event))
   })
 
   const stop = watchProjectEvents(ctx, { types: EVENTS, onEvent, onError })
@@ -115,11 +109,4 @@ export async function watchCalls(
     for (const attempt of unfinished)
       end(attempt, { outcome: "error", error: "The audit stopped before the call ended." })
   }
-}
-
-function endingOf(event: ProjectEvent<"session.tool.success" | "session.tool.failed">, { input }: Attempt): Ending {
-  if (event.type === "session.tool.success") return { outcome: "completed" }
-  const { error, executed } = event.data
-  const cannotRun = executed || input === undefined || error.type === "aborted" || NOT_RUNNABLE.test(error.message)
-  return { outcome: isRefusal(error) || !cannotRun ? "blocked" : "error", error: error.message }
 }

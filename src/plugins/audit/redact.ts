@@ -26,8 +26,10 @@ export function lineOf(entry: Entry, { secrets, directory, longestText }: Redact
   const files = filesChangedBy(entry.tool, entry.input)
   const writesSecrets = files.some((file) => isSecretFile(path.resolve(directory, file)))
   const input = writesSecrets ? { path: files.join(", "), content: MASK } : entry.input
+  // After its first line, an error may quote the arguments.
+  const error = writesSecrets ? entry.error?.split("\n", 1)[0] : entry.error
   try {
-    const cleaned = mapStrings(secrets.redact({ error: entry.error, input }), clean)
+    const cleaned = mapStrings(secrets.redact({ error, input }), clean)
     const line = JSON.stringify({ ...entry, ...cleaned })
     if (line.length <= LONGEST_INPUT * longestText) return line
     return JSON.stringify({ ...entry, error: cleaned.error, input: clean(JSON.stringify(cleaned.input), "") })

@@ -8,35 +8,36 @@ interface Wait {
   requests: Set<string | undefined>
   since: number
   delayed?: NodeJS.Timeout
+  answeredInstantly?: boolean
 }
 
 /**
  * Announces that a session waits: once, however many requests it has open.
- * After an instant answer, such as auto-approval gives, it first sees whether the next wait lasts.
+ * After an instant answer, such as auto-approval gives, it first sees whether the turn's next wait lasts.
  */
 export function announceWaits(announce: (turn: Turn) => void): { onTurn(turn: Turn): void; stop(): void } {
-  const waits = new RecentMap<string, Wait>(1000)
-  let answersAreInstant = false
+  const latest = new RecentMap<string, Wait>(1000)
 
-  function end(sessionID: string): void {
-    clearTimeout(waits.get(sessionID)?.delayed)
-    waits.delete(sessionID)
+  function forget(sessionID: string): void {
+    clearTimeout(latest.get(sessionID)?.delayed)
+    latest.delete(sessionID)
   }
 
   function onTurn(turn: Turn): void {
-    const wait = waits.get(turn.sessionID)
-    if (turn.state === "answered") {
-      if (!wait?.requests.delete(turn.requestID) || wait.requests.size > 0) return
-      answersAreInstant = Date.now() - wait.since < INSTANT_MS
-      return end(turn.sessionID)
+    const { state, sessionID, requestID } = turn
+    const wait = latest.get(sessionID)
+    if (state === "answered") {
+      if (!wait?.requests.delete(requestID) || wait.requests.size > 0) return
+      wait.answeredInstantly = Date.now() - wait.since < INSTANT_MS
+      return clearTimeout(wait.delayed)
     }
-    if (turn.state !== "permission" && turn.state !== "question") return end(turn.sessionID)
-    if (wait) return void wait.requests.add(turn.requestID)
+    if (state !== "permission" && state !== "question") return forget(sessionID)
+    if (wait?.requests.size) return void wait.requests.add(requestID)
     const delayed =
-      answersAreInstant && turn.state === "permission" ? setTimeout(announce, INSTANT_MS, turn) : undefined
-    waits.set(turn.sessionID, { requests: new Set([turn.requestID]), since: Date.now(), delayed })
+      wait?.answeredInstantly && state === "permission" ? setTimeout(announce, INSTANT_MS, turn) : undefined
+    latest.set(sessionID, { requests: new Set([requestID]), since: Date.now(), delayed })
     if (!delayed) announce(turn)
   }
 
-  return { onTurn, stop: () => [...waits.keys()].forEach(end) }
+  return { onTurn, stop: () => [...latest.keys()].forEach(forget) }
 }
