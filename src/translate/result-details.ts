@@ -38,8 +38,14 @@ function detailsOf(tool: string, args: Args, result: V1Result, project: Project)
       return { title: args.command, metadata: { output: result.output } }
     case "read":
       return { title: relative(args.filePath) }
-    case "write":
-      return { title: relative(args.filePath), metadata: { filepath: absolute(args.filePath), diagnostics: {} } }
+    case "write": {
+      // Only OpenCode 2's text says whether the file is new.
+      const exists = !result.output.startsWith("Created")
+      return {
+        title: relative(args.filePath),
+        metadata: { filepath: absolute(args.filePath), exists, diagnostics: {} },
+      }
+    }
     case "edit": {
       const filediff = { ...files[0], file: absolute(args.filePath) }
       return { title: relative(args.filePath), metadata: { diff: files[0]?.patch, filediff, diagnostics: {} } }

@@ -23,7 +23,12 @@ const STEPS_AT_ONCE = 1000
 function filesChangedBy({ tool, state }: V1.ToolPart, directory: string): { file: string; event: string }[] {
   if (state.status !== "completed") return []
   if (tool === "write" || tool === "edit")
-    return [{ file: path.resolve(directory, String(state.input.filePath)), event: "change" }]
+    return [
+      {
+        file: path.resolve(directory, String(state.input.filePath)),
+        event: state.metadata.exists === false ? "add" : "change",
+      },
+    ]
   const files = tool === "apply_patch" ? (state.metadata.files as { filePath: string; type: string }[]) : []
   return files.map(({ filePath, type }) => ({
     file: filePath,

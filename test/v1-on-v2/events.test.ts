@@ -1,0 +1,182 @@
+import { execFileSync } from "node:child_process"
+import { expect, test } from "vitest"
+import { v1Plugin, type TestHost } from "../support/hosts.ts"
+import { onBoth } from "./compare.ts"
+
+const PLUGIN = v1Plugin(
+  `event: async ({ event }) => mark(event), "chat.message": async () => mark({ type: "chat.message", properties: {} })`,
+)
+const { same, v2, onV2 } = onBoth({
+  files: { ".opencode/plugins/p.ts": PLUGIN },
+  config: { permission: { bash: "ask" } },
+})
+
+/** Plays, waits for the session to go idle, and returns the events. */
+async function eventsOf(host: TestHost, marks: () => any[], play: () => Promise<unknown>) {
+  await play()
+  await host.until(() => marks().some(({ type }) => type === "session.idle"))
+  return marks()
+}
+const ofType = (events: any[], type: string) =>
+  events.filter((event) => event.type === type).map(({ properties }) => properties)
+
+/** One line for each state that is reached. OpenCode 1 repeats states, and says when a session's totals change. */
+function story(events: any[]) {
+  const lines = events.flatMap(({ type, properties: { info, part, status, delta } }) => {
+    if (type === "message.updated")
+      return [[`${info.role} ${info.time.completed ? `ends with ${info.finish}` : "starts"}`, info.id]]
+    if (type === "message.part.updated")
+      return [[[part.type, part.tool, part.state?.status, part.text].filter(Boolean).join(" "), part.id]]
+    if (type === "message.part.delta") return [[`delta ${delta}`]]
+    if (type === "session.status") return [[`status ${status.type}`]]
+    return /^(chat.message|file.edited|session.(created|idle|error|compacted))$/.test(type) ? [[type]] : []
+  })
+  return [...new Map(lines.map((line) => [line.join(), line[0]])).values()]
+}
+
+test("`session.created`, `session.status`, `message.updated`, `message.part.updated`, `message.part.delta`, `file.edited` and `session.idle` tell a turn in order, to the `event` hook", async () => {
+  const seen = await same(async (host, marks) => {
+    const filePath = `${host.directory}/new.txt`
+    const events = await eventsOf(host, marks, () =>
+      host.turn("write it", [{ tool: "write", args: { filePath, content: "x" } }, "written"]),
+    )
+    const once = ["session.created", "file.edited", "session.idle"].map((type) => ofType(events, type).length)
+    return {
+      story: story(events),
+      once,
+      file: ofType(events, "file.edited")[0],
+      directory: ofType(events, "session.created")[0].info.directory,
+    }
+  })
+  expect(seen).toMatchObject({ once: [1, 1, 1], file: { file: "<project>/new.txt" }, directory: "<project>" })
+  expect(seen.story).toEqual([
+    ...["session.created", "chat.message", "user starts", "text write it", "status busy"],
+    ...[
+      "assistant starts",
+      "step-start",
+      "tool write pending",
+      "tool write running",
+      "file.edited",
+      "tool write completed",
+      "step-finish",
+      "assistant ends with tool-calls",
+    ],
+    ...[
+      "assistant starts",
+      "step-start",
+      "text",
+      "delta written",
+      "text written",
+      "step-finish",
+      "assistant ends with stop",
+    ],
+    ...["status idle", "session.idle"],
+  ])
+})
+
+test("payloads have OpenCode 1's fields, `file.watcher.updated` included", async () => {
+  const seen = await same(async (host, marks) => {
+    const steps = [
+      { tool: "write", args: { filePath: "other.txt", content: "x" } },
+      { tool: "read", args: { filePath: "absent" } },
+    ]
+    const events = await eventsOf(host, marks, () => host.turn("go", steps))
+    const { id, parentID, sessionID, time, ...assistant } = ofType(events, "message.updated").findLast(
+      ({ info }) => info.time.completed,
+    ).info
+    const { agent, model } = ofType(events, "message.updated")[0].info
+    const states = ofType(events, "message.part.updated").map(({ part }) => part.state)
+    const { input, title, metadata } = states.find((state) => state?.status === "completed")
+    return {
+      assistant,
+      ids: [id, parentID, sessionID].map((text) => text.slice(0, 4)),
+      time: Object.keys(time),
+      user: { agent, model },
+      call: [
+        input,
+        title,
+        metadata.filepath,
+        Object.keys(states.find((state) => state?.status === "error")).toSorted(),
+      ],
+      watched: ofType(events, "file.watcher.updated").find(({ file }) => file.endsWith("other.txt")),
+    }
+  })
+  expect(seen.assistant).toMatchObject({
+    role: "assistant",
+    mode: "build",
+    path: { cwd: "<project>" },
+    tokens: { input: 10 },
+  })
+})
+
+test("`permission.asked` and `permission.replied` use OpenCode 1's names", async () => {
+  const seen = await same(async (host, marks) => {
+    const events = await eventsOf(host, marks, () => host.call("bash", { command: "echo hi" }))
+    const [[asked], replied] = [ofType(events, "permission.asked"), ofType(events, "permission.replied")]
+    return [
+      asked.permission,
+      asked.patterns,
+      asked.always,
+      asked.metadata.command,
+      Object.keys(asked.tool),
+      replied.map(({ reply, requestID }) => [reply, requestID === asked.id]),
+    ]
+  })
+  expect(seen).toEqual(["bash", ["echo hi"], ["echo *"], "echo hi", ["messageID", "callID"], [["once", true]]])
+})
+
+test("`session.error` comes before idle when the model fails", async () => {
+  const seen = await same(async (host, marks) => {
+    const events = await eventsOf(host, marks, () => host.turn("go", [{ error: "no-such-model" }]))
+    const [{ error }, ...more] = ofType(events, "session.error")
+    return [
+      error.name,
+      error.data.statusCode,
+      error.data.message.includes("no-such-model"),
+      more,
+      story(events).filter((line) => /^session\./.test(line)),
+    ]
+  })
+  expect(seen).toEqual(["APIError", 400, true, [], ["session.created", "session.error", "session.idle"]])
+})
+
+test("`session.compacted`, `session.updated` and `session.deleted` follow a session", async () => {
+  const seen = await same(async (host, marks) => {
+    const { session } = await host.turn("go", [], { title: false })
+    await host.until(() => ofType(marks(), "session.updated").some(({ info }) => info.title === "Scripted title"))
+    await host.compact(session)
+    await host.api("DELETE", `${host.as === "v2" ? "/api" : ""}/session/${session}`)
+    const [deleted] = await host.until(
+      () => ofType(marks(), "session.deleted").length > 0 && ofType(marks(), "session.deleted"),
+    )
+    return [
+      ofType(marks(), "session.compacted").map(({ sessionID }) => sessionID === session),
+      deleted.info.id === session,
+      deleted.info.title,
+    ]
+  })
+  expect(seen).toEqual([[true], true, "Scripted title"])
+})
+
+test("another project's sessions stay unheard", async () => {
+  const heard = await onV2(async (host, marks) => {
+    host.write({ "~/elsewhere/opencode.json": {} })
+    execFileSync("git", ["init", "-q", `${host.home}/elsewhere`])
+    const model = { providerID: "scripted", id: host.requests[0].body.model }
+    const { data } = await v2.api<any>("POST", "/api/session", {
+      title: "other",
+      model,
+      location: { directory: `${host.home}/elsewhere` },
+    })
+    await v2.api("POST", `/api/session/${data.id}/prompt`, { text: "elsewhere" })
+    await host.until(() => host.requests.some(({ user }) => user.includes("elsewhere")))
+    await v2.api("DELETE", `/api/session/${data.id}`)
+    return JSON.stringify(await eventsOf(host, marks, () => host.turn())).includes(data.id)
+  })
+  expect(heard).toBe(false)
+})
+
+test("`server.instance.disposed` is the last event", async () => {
+  await v2.stop()
+  expect(v2.marks().at(-1)).toMatchObject({ type: "server.instance.disposed", properties: { directory: v2.directory } })
+})
