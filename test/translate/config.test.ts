@@ -1,9 +1,11 @@
 import fc from "fast-check"
 import { expect, test } from "vitest"
 import { agentToV1, agentToV2, mcpToV1, mcpToV2 } from "../../src/translate/config.ts"
+import { credentialToV1, credentialToV2 } from "../../src/translate/credentials.ts"
 import { modelRefToV2, modelToV1, modelToV2 } from "../../src/translate/models.ts"
 import { packageToV1 } from "../../src/translate/packages.ts"
 import { permissionsToV1, permissionsToV2, rulesetToV1, rulesetToV2 } from "../../src/translate/permissions.ts"
+import { userConfigToV1 } from "../../src/translate/user-config.ts"
 
 const holds = (arbitrary, check) => fc.assert(fc.property(arbitrary, check), { seed: 1 })
 const some = (model, requiredKeys = []) => fc.record(model, { requiredKeys })
@@ -127,4 +129,36 @@ test.each([
   ["deepseek", "@ai-sdk/openai-compatible"],
 ])("OpenCode 2's package %s is %s", (own, npm) => {
   expect(packageToV1(`@opencode/ai/providers/${own}`)).toBe(npm)
+})
+
+test("a credential survives a round trip", () => {
+  const auth = fc.oneof(
+    some({ type: fc.constant("api"), key: word, metadata: strings }, ["type", "key"]),
+    some(
+      { type: fc.constant("oauth"), access: word, refresh: word, expires: count, accountId: word, enterpriseUrl: word },
+      ["type", "access", "refresh", "expires"],
+    ),
+  )
+  holds(auth, (v1) => void expect(credentialToV1(credentialToV2(v1, "method"))).toEqual(v1))
+})
+
+test("a config written for OpenCode 2 is shown in OpenCode 1's keys", () => {
+  const config = userConfigToV1({
+    model: "a/b#high",
+    agents: { x: { system: "S", model: { providerID: "a", model: "c" }, disabled: false } },
+    commands: { go: { template: "T", subagent: true } },
+    permissions: [{ action: "shell", resource: "rm *", effect: "deny" }],
+    tools: { write: false },
+    mcp: { timeout: { startup: 1 }, servers: { s: { type: "remote", url: "u", disabled: true } } },
+    skills: ["kit", "https://example.test/skills"],
+  })
+  expect(config).toEqual({
+    model: "a/b",
+    agent: { x: { prompt: "S", model: "a/c", disable: false, options: {}, permission: {} } },
+    command: { go: { template: "T", subtask: true } },
+    permission: { edit: "deny", bash: { "rm *": "deny" } },
+    tools: { write: false },
+    mcp: { s: { type: "remote", url: "u", enabled: false } },
+    skills: { paths: ["kit"], urls: ["https://example.test/skills"] },
+  })
 })

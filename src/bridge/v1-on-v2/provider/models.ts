@@ -13,7 +13,11 @@ export async function bridgeModels(bridge: Bridge): Promise<void> {
     const known = configuredProvider(bridge, providerID, await providerRecords(bridge))
     let models: ModelInfo[] | undefined
     await transform(bridge, bridge.ctx.provider, (editor) => {
-      if (models) editor.models.set(providerID, structuredClone(models) as never)
+      if (!models) return
+      // Only `update` swaps an AI SDK package for OpenCode 2's own.
+      editor.models.set(providerID, [])
+      for (const model of models)
+        editor.models.update(providerID, model.id, (blank) => Object.assign(blank, structuredClone(model)))
     })
     await onEachAccount(bridge, { providerID, plugin, hook: "provider hook" }, async (auth) => {
       const listed = await hook.models?.(structuredClone(known), { auth })

@@ -2,6 +2,7 @@ import { RecentMap } from "../../../contract/recent.ts"
 import { partID } from "../../../translate/parts.ts"
 import type { Bridge } from "../bridge.ts"
 import { transform } from "../config/transform.ts"
+import { newMessageID } from "../send.ts"
 import { follow } from "./follow.ts"
 import { rewriteTexts } from "./text-stream.ts"
 
@@ -29,6 +30,8 @@ export async function bridgeTextComplete(bridge: Bridge): Promise<void> {
         reporter.problem({ subject: plugin, cause: `${HOOK} cannot read the binary stream of ${model.providerID}` })
       return
     }
+    // OpenCode 2 names the message once it has read the start of the answer, which may be the text that is held back.
+    messages.set(sessionID, newMessageID())
     let ordinal = 0
     const rewriting = rewriteTexts(async (text) => {
       const messageID = messages.get(sessionID) ?? ""
