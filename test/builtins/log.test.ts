@@ -54,6 +54,12 @@ test("it finds the folder that the config names, from anywhere in the project", 
   expect(jsonLines(stdout.toString())).toHaveLength(4)
 })
 
+test("it reads a log that an editor saved", () => {
+  const box = sandbox({ saved: `\uFEFF${line(1).trim()}\r\n${line(2, { input: "é".repeat(200_000) }).trim()}` })
+  const { stdout } = spawnSync(process.execPath, [BIN, "log", box.path("saved"), "--json"])
+  expect(jsonLines(stdout.toString()).map(({ call }) => call)).toEqual([1, 2])
+})
+
 test("it summarises", () => {
   expect(log("log", "--summary").stdout.split("\n")).toEqual([
     "2027-01-01 19:00:00 to 2027-01-04 19:00:00",

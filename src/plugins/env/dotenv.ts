@@ -13,6 +13,8 @@ export interface Dotenv {
 
 const NAME = /[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*=/y
 const QUOTED = /[ \t]*(?:"([^"\\]*(?:\\[^][^"\\]*)*)"|'([^']*)'|`([^`]*)`)[ \t]*(?:#[^\n]*)?(?=\n|$)/y
+/** No variable can hold a NUL, and the other stands for bytes that were not UTF-8. */
+const UNUSABLE = /[\0\uFFFD]/
 const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t", '"': '"', "\\": "\\" }
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
@@ -46,7 +48,7 @@ export function parseDotenv(source: string): Dotenv {
   for (let start = 0, lineNumber = 1; start < text.length;) {
     const line = matchAt(/[^\n]*/y, text, start)?.[0] ?? ""
     const read = readAssignment(text, start, line)
-    if (read && !read.assignment.value.includes("\0")) dotenv.assignments.push(read.assignment)
+    if (read && !UNUSABLE.test(read.assignment.value)) dotenv.assignments.push(read.assignment)
     else if (!/^\s*(?:#|$)/.test(line)) dotenv.badLines.push(lineNumber)
     const end = read?.end ?? start + line.length
     lineNumber += text.slice(start, end).split("\n").length

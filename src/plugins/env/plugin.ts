@@ -30,7 +30,7 @@ export default function env(settings: z.output<typeof schema>, reporter: Reporte
     const { assignments, badLines } = parseDotenv(text)
     for (const { name, value, literal } of assignments) assign(environment, name, value, literal)
     if (badLines.length > 0)
-      throw new Error(`Line ${badLines.slice(0, 10).join(", ")} is not NAME=value, and is left out.`)
+      throw new Error(`Line ${badLines.slice(0, 10).join(", ")} is not NAME=value in UTF-8, and is left out.`)
   }
 
   return {

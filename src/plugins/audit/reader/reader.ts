@@ -65,7 +65,7 @@ export class LogReader {
     this.#cursors.set(file, cursor)
     if (skip) cursor.offset = stats.size
     if (cursor.offset === stats.size) return
-    for (const lines of linesOf(file, cursor)) {
+    for (const lines of linesOf(file, cursor, parse)) {
       const batch: Found[] = []
       for (const line of lines) {
         if (!line || !this.#matcher.mayMatch(line)) continue
