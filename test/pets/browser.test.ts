@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs"
 import type { BrowserContext, Page } from "playwright-core"
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest"
 import { type Hub, startHub } from "../../src/plugins/pets/hub/server.ts"
-import { extensionOrigin } from "../../src/plugins/pets/pairing.ts"
+import { extensionId } from "../../src/plugins/pets/pairing.ts"
 import { until } from "../../src/testing/until.ts"
 import { browser, client, type Paired, paired, site, type TestClient } from "./stage.ts"
 import { button, openWaitingPet, petOn, petsOn } from "./web-page.ts"
@@ -120,7 +120,12 @@ describe("on a web page", () => {
   test("the page's own script reads nothing and clicks nothing", async () => {
     agent.report(asking)
     const pet = await petOn(page, "Your Turn")
-    const targets = { ...pet, port: hub.port, extension: extensionOrigin(stage.pairing), local: stage.pageUrl }
+    const targets = {
+      ...pet,
+      port: hub.port,
+      extension: `chrome-extension://${extensionId(stage.pairing)}`,
+      local: stage.pageUrl,
+    }
     const got = await page.evaluate(async ({ x, y, port, extension, local }) => {
       const host = document.elementFromPoint(x, y) as HTMLElement
       host.click()

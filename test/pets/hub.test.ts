@@ -4,7 +4,7 @@ import { type AddressInfo, createConnection, createServer } from "node:net"
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest"
 import { WebSocket } from "ws"
 import { type Hub, startHub } from "../../src/plugins/pets/hub/server.ts"
-import { extensionOrigin } from "../../src/plugins/pets/pairing.ts"
+import { extensionId } from "../../src/plugins/pets/pairing.ts"
 import { LIMITS } from "../../src/plugins/pets/protocol/limits.ts"
 import { connect } from "../../src/plugins/pets/protocol/link.ts"
 import { until } from "../../src/testing/until.ts"
@@ -105,10 +105,10 @@ describe("limits", () => {
 })
 
 describe("who gets in", () => {
-  async function statusOf(role: string, headers: Record<string, string>) {
+  async function statusOf(role: string, headers: Record<string, string>, query = "") {
     const upgrade = { connection: "upgrade", upgrade: "websocket", "sec-websocket-version": 13 }
     const key = { "sec-websocket-key": Buffer.alloc(16).toString("base64") }
-    const url = `http://127.0.0.1:${hub.port}/v1/${role}?nonce=0123456789abcdef`
+    const url = `http://127.0.0.1:${hub.port}/v1/${role}?nonce=0123456789abcdef${query}`
     const call = request(url, { headers: { ...upgrade, ...key, ...headers } }).end()
     const [response] = await Promise.race([once(call, "response"), once(call, "upgrade")])
     response.socket.destroy()
@@ -116,10 +116,12 @@ describe("who gets in", () => {
   }
 
   test("only our extension and a local file may connect from a browser, and only to watch", async () => {
-    const ours = extensionOrigin(stage.pairing)
-    for (const origin of [ours, "file://"]) expect(await statusOf("viewer", { origin })).toBe(101)
+    const ours = `chrome-extension://${extensionId(stage.pairing)}`
+    const pass = `&pass=${extensionId(stage.pairing)}`
+    for (const origin of [ours, "file://", "null"]) expect(await statusOf("viewer", { origin }, pass)).toBe(101)
+    for (const guess of ["", "&pass=a"]) expect(await statusOf("viewer", { origin: "null" }, guess)).toBe(403)
     const others = ["https://example.com", `http://127.0.0.1:${hub.port}`, `chrome-extension://${"a".repeat(32)}`, ""]
-    for (const origin of others) expect(await statusOf("viewer", { origin })).toBe(403)
+    for (const origin of others) expect(await statusOf("viewer", { origin }, pass)).toBe(403)
     expect(await statusOf("agent", { origin: ours })).toBe(403)
   })
 

@@ -45,7 +45,7 @@ export async function readPairing(folder: string): Promise<Pairing | undefined> 
 }
 
 /** An id is the start of the key's SHA-256, written with the letters a to p for the digits 0 to f. */
-export function extensionOrigin({ extensionKey }: Pairing): string {
+export function extensionId({ extensionKey }: Pairing): string {
   const digits = createHash("sha256").update(extensionKey, "base64").digest("hex").slice(0, 32)
-  return `chrome-extension://${digits.replace(/./g, (digit) => "abcdefghijklmnop".charAt(Number.parseInt(digit, 16)))}`
+  return digits.replace(/./g, (digit) => "abcdefghijklmnop".charAt(Number.parseInt(digit, 16)))
 }

@@ -6,17 +6,20 @@ import { ProjectSessions } from "./agent/project-sessions.ts"
 import type { PetsSettings } from "./settings.ts"
 
 export default function pets(settings: PetsSettings, reporter: Reporter): V2.Plugin {
+  const onError = (error: unknown): void => reporter.problem({ subject: "plugspan pets", cause: causeOf(error) })
   return {
     id: "plugspan.pets",
     setup(ctx) {
       const sessions = new ProjectSessions(ctx, settings, reporter)
+      const recovered = sessions.recoverRequests().catch(onError)
       const stopWatching = watchProjectEvents(ctx, {
         types: [...PROGRESS_EVENTS, "session.deleted", "session.moved"],
-        onEvent: (event) =>
-          event.type === "session.deleted" || event.type === "session.moved"
-            ? sessions.forget(event.data.sessionID)
-            : sessions.apply(event),
-        onError: (error) => reporter.problem({ subject: "plugspan pets", cause: causeOf(error) }),
+        onError,
+        async onEvent(event) {
+          await recovered
+          if (event.type === "session.deleted" || event.type === "session.moved") sessions.forget(event.data.sessionID)
+          else await sessions.apply(event)
+        },
       })
       return () => {
         stopWatching()

@@ -72,6 +72,7 @@ export class Progress {
         this.#inputs.set(data.id, data.input)
         break
       case "permission.asked":
+        this.#running ||= data.source !== undefined
         this.#requests.set(data.id, requestFor(data, this.#inputs.get(data.source?.id ?? "")))
         break
       case "permission.replied":

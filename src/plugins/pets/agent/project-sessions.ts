@@ -13,6 +13,8 @@ interface Tracked {
   linger?: NodeJS.Timeout
 }
 
+const RECOVERED_SESSIONS = 50
+
 /** The sessions of one project that have a pet. The hub is first looked for when there is one. */
 export class ProjectSessions implements Agent {
   readonly #tracked = new Map<string, Tracked>()
@@ -30,6 +32,15 @@ export class ProjectSessions implements Agent {
 
   sessions(): Session[] {
     return [...this.#tracked.values()].map(({ progress }) => progress.session)
+  }
+
+  /** OpenCode 2 starts its plugins again when its config changes, and a request that waits is not announced twice. */
+  async recoverRequests(): Promise<void> {
+    const { app, location, permission, session } = this.#ctx
+    if (app.version.startsWith("1.")) return
+    const recent = await session.list({ directory: location.directory, order: "desc", limit: RECOVERED_SESSIONS })
+    const requests = await Promise.all(recent.data.map(({ id }) => permission.list({ sessionID: id })))
+    for (const data of requests.flat()) await this.apply({ type: "permission.asked", data } as ProgressEvent)
   }
 
   async apply(event: ProgressEvent): Promise<void> {

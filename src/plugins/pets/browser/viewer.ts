@@ -38,7 +38,7 @@ export function watchSessions(show: (families: Family[], connected: boolean) => 
     // Chrome slows down WebSockets that keep failing, and lists each failure as an error of the extension.
     const probe = fetch(`http://127.0.0.1:${HUB.port}/`, { mode: "no-cors", signal: AbortSignal.timeout(HANDSHAKE_MS) })
     if (!(await probe.catch(() => undefined))) return undefined
-    return connect(HUB, { role: "viewer", openSocket: (url) => new WebSocket(url), onMessage })
+    return connect(HUB, { role: "viewer", openSocket: (url) => new WebSocket(`${url}&pass=${HUB.pass}`), onMessage })
   }
 
   const link = stayConnected({

@@ -3,7 +3,7 @@ import { once } from "node:events"
 import { createServer, type IncomingMessage } from "node:http"
 import type { AddressInfo } from "node:net"
 import { type WebSocket, WebSocketServer } from "ws"
-import { extensionOrigin, type Pairing } from "../pairing.ts"
+import { extensionId, type Pairing } from "../pairing.ts"
 import { openChannel } from "../protocol/channel.ts"
 import { LIMITS } from "../protocol/limits.ts"
 import { HANDSHAKE_MS, PROTOCOL_PATH } from "../protocol/link.ts"
@@ -20,26 +20,29 @@ export interface Hub {
 interface Caller {
   role: Role
   nonce: string
+  pass?: string
 }
 
-const CALL = new RegExp(`^${PROTOCOL_PATH}(?<role>agent|viewer)\\?nonce=(?<nonce>[\\w-]{16,64})$`)
-// Browsers differ in what they call the origin of the local page, which is a file.
+const CALL = new RegExp(`^${PROTOCOL_PATH}(?<role>agent|viewer)\\?nonce=(?<nonce>[\\w-]{16,64})(&pass=(?<pass>\\w+))?$`)
+// The local page is a file. Any site's sandboxed frame has the same origin, so the page also names the extension's id.
 const FILE_ORIGINS = ["file://", "null"]
 // A client this far behind has stopped reading. It gets the present state when it reconnects.
 const BACKLOG_BYTES = 64 * LIMITS.frameBytes
 
-function callerOf({ url = "", headers, socket }: IncomingMessage, browserOrigins: string[]): Caller | undefined {
+function callerOf({ url = "", headers, socket }: IncomingMessage, extension: string): Caller | undefined {
   const caller = CALL.exec(url)?.groups as Caller | undefined
-  if (headers.host !== `127.0.0.1:${socket.localPort}`) return undefined
-  if (headers.origin === undefined) return caller
-  return caller?.role === "viewer" && browserOrigins.includes(headers.origin) ? caller : undefined
+  const { host, origin } = headers
+  if (host !== `127.0.0.1:${socket.localPort}`) return undefined
+  if (origin === undefined) return caller
+  const isLocalPage = FILE_ORIGINS.includes(origin) && caller?.pass === extension
+  return caller?.role === "viewer" && (isLocalPage || origin === `chrome-extension://${extension}`) ? caller : undefined
 }
 
 /** Serves no page and no file: what runs in the browser never comes from a port that someone else could take. */
 export async function startHub(pairing: Pairing): Promise<Hub> {
   const switchboard = new Switchboard()
   const peers = new Set<Peer>()
-  const browserOrigins = [extensionOrigin(pairing), ...FILE_ORIGINS]
+  const extension = extensionId(pairing)
   const sockets = new WebSocketServer({ noServer: true, maxPayload: LIMITS.frameBytes })
 
   function serve(socket: WebSocket, { role, nonce }: Caller): void {
@@ -60,10 +63,7 @@ export async function startHub(pairing: Pairing): Promise<Hub> {
       switchboard.join(peer)
     }
 
-    // Bun's own ws ignores maxPayload.
-    socket.on("message", (frame: Buffer) =>
-      frame.byteLength > LIMITS.frameBytes ? socket.terminate() : channel.receive(frame),
-    )
+    socket.on("message", channel.receive)
     socket.on("error", () => socket.terminate())
     socket.on("close", () => {
       clearTimeout(deadline)
@@ -76,7 +76,7 @@ export async function startHub(pairing: Pairing): Promise<Hub> {
   const server = createServer((_request, response) => response.writeHead(204, { connection: "close" }).end())
   server.on("upgrade", (request, socket, head) => {
     socket.on("error", () => socket.destroy())
-    const caller = sockets.clients.size < LIMITS.connections ? callerOf(request, browserOrigins) : undefined
+    const caller = sockets.clients.size < LIMITS.connections ? callerOf(request, extension) : undefined
     if (caller) sockets.handleUpgrade(request, socket, head, (upgraded) => serve(upgraded, caller))
     else socket.end("HTTP/1.1 403 Forbidden\r\nConnection: close\r\nContent-Length: 0\r\n\r\n")
   })

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto"
 import { readFileSync } from "node:fs"
 import path from "node:path"
 import { packageRoot } from "../../../platform/package.ts"
-import type { Pairing } from "../pairing.ts"
+import { extensionId, type Pairing } from "../pairing.ts"
 import { bundle } from "./bundle.ts"
 
 const TITLE = "plugspan pets"
@@ -49,7 +49,7 @@ function manifest(pairing: Pairing): object {
 
 /** The local page and the extension, by path. All but the content script hold the token. */
 export function browserFiles(pairing: Pairing): Record<string, string> {
-  const HUB = { port: pairing.port, token: pairing.token }
+  const HUB = { port: pairing.port, token: pairing.token, pass: extensionId(pairing) }
   const PARADE_STYLE = css("pet.css", "parade.css")
   const BOARD_STYLE = css("pet.css", "board/board.css", "board/list.css", "board/panel.css")
   // The page is one file: any other local page could load a script beside it, and so get the token.

@@ -36,6 +36,8 @@ function armLate(buttons: HTMLFieldSetElement, signal: AbortSignal): void {
     if (document.hasFocus()) timer = setTimeout(() => (buttons.disabled = false), ARMING_MS)
   }
   for (const type of ["focus", "blur", "visibilitychange"]) addEventListener(type, restart, { signal })
+  // Clicks in quick succession never get through.
+  addEventListener("pointerdown", () => buttons.disabled && restart(), { signal, capture: true })
   restart()
 }
 
