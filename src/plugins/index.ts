@@ -17,6 +17,11 @@ export const BUILTINS: Record<string, Builtin> = {
     settings: () => import("./audit/settings.ts"),
     plugin: () => import("./audit/plugin.ts"),
   },
+  guard: {
+    summary: "Stop destructive accidents, and keep secrets from the model",
+    settings: () => import("./guard/settings.ts"),
+    plugin: () => import("./guard/plugin.ts"),
+  },
   notify: {
     summary: "Tell you when a turn ends or waits for you",
     settings: () => import("./notify/settings.ts"),

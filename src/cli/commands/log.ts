@@ -1,12 +1,8 @@
 import { once } from "node:events"
 import { existsSync } from "node:fs"
-import path from "node:path"
 import { setTimeout as sleep } from "node:timers/promises"
 import { type Command, InvalidArgumentError, Option } from "commander"
 import { causeOf } from "../../contract/reporter.ts"
-import { readDocuments } from "../../load/documents.ts"
-import { upwards } from "../../load/places.ts"
-import { isPlugspan, sourcesOf } from "../../load/sources.ts"
 import { defaultFolder, OUTCOMES } from "../../plugins/audit/format.ts"
 import { entryRow, summaryTable } from "../../plugins/audit/reader/display.ts"
 import { type Filter, matcherOf, timeOf } from "../../plugins/audit/reader/filter.ts"
@@ -14,6 +10,7 @@ import { type Found, LogReader } from "../../plugins/audit/reader/reader.ts"
 import { summarise } from "../../plugins/audit/reader/summary.ts"
 import { settingPath } from "../../plugins/project.ts"
 import { isRecord } from "../../translate/tools.ts"
+import { projectAt } from "../project.ts"
 
 interface Options extends Filter {
   last?: number
@@ -46,11 +43,8 @@ function count(value: string): number {
 }
 
 async function projectLog(): Promise<string> {
-  const directory = process.cwd()
-  const isRoot = (folder: string): boolean => existsSync(path.join(folder, ".git")) || existsSync(defaultFolder(folder))
-  const root = upwards(directory).find(isRoot) ?? directory
-  const documents = await readDocuments("v2", { directory, worktree: root }, [])
-  const { audit } = sourcesOf("v2", documents, []).findLast(isPlugspan)?.options ?? {}
+  const { root, options } = await projectAt(process.cwd(), (folder) => existsSync(defaultFolder(folder)))
+  const { audit } = options
   return isRecord(audit) && typeof audit.folder === "string" ? settingPath(root, audit.folder) : defaultFolder(root)
 }
 

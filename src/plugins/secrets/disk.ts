@@ -1,6 +1,7 @@
-import { readdirSync, statSync, type Dirent, type Stats } from "node:fs"
+import { readdirSync, readFileSync, statSync, type Dirent, type Stats } from "node:fs"
 import path from "node:path"
 
+const LARGEST_FILE = 1 << 20
 /** Folders of installed or generated files, where nobody keeps secrets. */
 const NOT_SEARCHED = /^(?:node_modules|\.git|\.?venv|__pycache__|target|vendor|\.cache|\.next|\.gradle|Pods|Library)$/
 
@@ -18,6 +19,16 @@ export function statOf(file: string): Stats | undefined {
     return statSync(file, { throwIfNoEntry: false })
   } catch {
     return undefined
+  }
+}
+
+/** A file's text; nothing when it is too large or cannot be read, in which case no tool could show it whole either. */
+export function textOf(file: string): string {
+  const stats = statOf(file)
+  try {
+    return stats?.isFile() && stats.size <= LARGEST_FILE ? new TextDecoder().decode(readFileSync(file)) : ""
+  } catch {
+    return ""
   }
 }
 

@@ -38,6 +38,7 @@ export const HOME_SECRETS = [
   ".local/share/keyrings",
   ".local/share/opencode/auth.json",
   ".local/share/opencode/mcp-auth.json",
+  ".local/share/plugspan/pets",
   ".m2/settings.xml",
   ".my.cnf",
   ".netrc",

@@ -1,13 +1,12 @@
-import { readFileSync, type Stats } from "node:fs"
+import type { Stats } from "node:fs"
 import { homedir } from "node:os"
 import path from "node:path"
-import { filesBelow, statOf } from "./disk.ts"
+import { filesBelow, statOf, textOf } from "./disk.ts"
 import { HOME_MIXED, HOME_SECRETS, isMixedFile, isSecretFile } from "./files.ts"
 import { Matcher } from "./matcher.ts"
 import { mapStrings } from "./strings.ts"
-import { needlesOfFile, needlesOfPair } from "./values.ts"
+import { MARKER_START, needlesOfFile, needlesOfPair } from "./values.ts"
 
-const LARGEST_FILE = 1 << 20
 const FOLDERS_SEARCHED = 2000
 const SEARCH_PAUSE_MS = 2000
 /** How grep and its kin say where a line is from. */
@@ -44,7 +43,19 @@ export class Secrets {
     this.refresh()
     // A search may have reached a secret file that is not known yet.
     mapStrings(value, (text) => (this.#learnLabelled(text), text))
+    return this.hide(value)
+  }
+
+  /** Like `redact`, with the values known so far. */
+  hide<Value>(value: Value): Value {
     return mapStrings(value, (text) => this.#matcher.replace(text))
+  }
+
+  /** Whether writing `text` to `file` would put a marker where the file has a secret. */
+  wouldLose(file: string, text: string): boolean {
+    if (!text.includes(MARKER_START)) return false
+    const present = textOf(file)
+    return this.hide(present) !== present
   }
 
   /** Reads the project's secret files again if they changed, and looks for new ones once the caller is done. */
@@ -95,15 +106,10 @@ export class Secrets {
 
   #learn(file: string): void {
     const stats = statOf(file)
-    if (!stats?.isFile() || stats.size > LARGEST_FILE || this.#versions.get(file) === versionOf(stats)) return
+    if (!stats || this.#versions.get(file) === versionOf(stats)) return
     this.#versions.set(file, versionOf(stats))
-    let text: string
-    try {
-      text = new TextDecoder().decode(readFileSync(file))
-    } catch {
-      return // What this process cannot read, its tools cannot show.
-    }
-    for (const needle of needlesOfFile(path.basename(file), text, !this.#isSecret(file))) this.#matcher.add(needle)
+    for (const needle of needlesOfFile(path.basename(file), textOf(file), !this.#isSecret(file)))
+      this.#matcher.add(needle)
   }
 }
 

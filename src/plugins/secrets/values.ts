@@ -20,7 +20,8 @@ const isOrdinary = (value: string): boolean => /^(?:[A-Za-z][a-z]{0,11}|[\d.]{1,
 const looksRandom = (value: string): boolean =>
   /[A-Za-z0-9+_=]{20}/.test(value) && /\d/.test(value) && /[a-z]/i.test(value)
 
-export const markerFor = (name: string): string => `[redacted:${name}]`
+export const MARKER_START = "[redacted:"
+const markerFor = (name: string): string => `${MARKER_START}${name}]`
 
 /** The value as it is, and as JSON, a URL, hex and base64 at each offset would show it. */
 function spellings(value: string): string[] {

@@ -1,0 +1,74 @@
+import { overwrite, remove } from "../files/damage.ts"
+import { expose } from "../files/secrets.ts"
+import { inspectQuery } from "../programs/databases.ts"
+import type { Shell } from "../shell/shell.ts"
+import { SECRET, UNKNOWN } from "../shell/text.ts"
+import { firstArgument, Source, type Dialect } from "./source.ts"
+
+/** One call in a script. */
+interface Site {
+  /** The file that it is about, from its first argument or else from the object that it is called on. */
+  file: string
+  /** The strings among its arguments. */
+  strings: string[]
+  args: string
+  shell: Shell
+}
+
+function open({ file, strings, shell }: Site): void {
+  const mode = strings.find((string) => /^(?:[wax][bt+]*|>>?)$/.test(string))
+  if (mode) overwrite(shell, file, /^(?:a|>>)/.test(mode))
+  else expose(shell, file.replace(/^<\s*/, ""), "secret.read")
+}
+
+function runCommand({ strings, args, shell }: Site): void {
+  const isList = args.trimStart().startsWith("[") || /^\s*§\d+§\s*,\s*[[§]/.test(args)
+  if (isList) return void shell.fork().call(strings)
+  shell.fork().runIfScript((strings[0] ?? "").replace(/[$#]?\{[^}]+\}/g, `./${UNKNOWN}`))
+}
+
+/** The functions of Python, JavaScript, Ruby, Perl and PHP that matter, by what they do. */
+const EFFECTS: Record<string, (site: Site) => void> = {
+  "rmtree remove_tree removedirs rm rmSync rmdirSync rm_rf rm_r rm_f remove_dir remove_entry rimraf rimrafSync removeSync emptyDirSync unlink unlinkSync os.remove Deno.remove fs.remove File.delete":
+    ({ file, shell }) => remove(shell, file, false),
+  "open fopen openSync": open,
+  "readFile readFileSync createReadStream read_text read_bytes readTextFile readTextFileSync file_get_contents readfile parse_ini_file dotenv_values Bun.file File.read IO.read File.readlines File.foreach load_file read_csv":
+    ({ file, shell }) => expose(shell, file, "secret.read"),
+  "copy copy2 copyfile copyFile copyFileSync copytree cpSync": ({ file, shell }) => expose(shell, file, "secret.copy"),
+  "writeFile writeFileSync file_put_contents File.write Bun.write": ({ file, shell }) => overwrite(shell, file),
+  "system popen Popen subprocess.run subprocess.call check_call check_output getoutput exec execSync execFileSync spawn spawnSync shell_exec passthru":
+    runCommand,
+  "execute executescript query exec $executeRawUnsafe raw": ({ strings, shell }) =>
+    inspectQuery(shell, strings[0] ?? ""),
+  "drop_all dropDatabase drop_database flushall flushAll flushdb": ({ shell }) =>
+    shell.inspection.report("database.drop", "a script"),
+}
+
+const BY_NAME = Object.entries(EFFECTS).map(([names, effect]) => ({ names: new Set(names.split(" ")), effect }))
+const ALL_NAMES = Object.keys(EFFECTS).join(" ").replace(/[.$]/g, "\\$&").replaceAll(" ", "|")
+/** Ruby and Perl need no parentheses. */
+const CALL = new RegExp(`(?<![\\w$])(${ALL_NAMES})(?:\\s?\\(| (?=§))`, "g")
+const LOADS_DOTENV = /\bload_dotenv\(|\bdotenv\b|\bloadEnvFile\(|\)\.config\(\)/
+const PRINTS_VARIABLES =
+  /\b(?:print|log|puts|stringify)\b[^\n;]{0,40}(?:\.parsed|(?:environ|process\.env|getenv)(?:\s*\)|[^\n;]{0,20}))/
+
+/** Follows the file, shell and database calls of a script that is written into the command. */
+export function inspectCode(text: string, shell: Shell, dialect: Dialect): string | undefined {
+  if (text.length < 5) return undefined
+  shell.inspection.countExpanded(text.length)
+  const source = new Source(text, dialect, shell.inspection.places.home, shell.positional)
+  const inMemory = text.includes(":memory:")
+  for (const { 0: call, 1: name = "", index } of source.code.matchAll(CALL)) {
+    shell.inspection.countCommand()
+    const args = source.argumentsAt(index + call.length)
+    const first = firstArgument(args)
+    const isMethodOfPath = /^(?:read_text|read_bytes|unlink|open)$/.test(name) && source.code[index - 1] === "."
+    const receiver = isMethodOfPath ? source.pathOf(source.receiverAt(index - 1)) : ""
+    const isHandle = name === "open" && /^\s*(?:my |[A-Z]+$|\$\w+$)/.test(first)
+    const file = receiver || (isHandle ? (source.stringsIn(args).at(-1) ?? "") : source.pathOf(first))
+    const site = { file, strings: source.stringsIn(args), args, shell }
+    for (const { names, effect } of BY_NAME) if (names.has(name) && !(inMemory && names.has("query"))) effect(site)
+  }
+  const printed = shell.sourced === "secrets" || LOADS_DOTENV.test(text) ? PRINTS_VARIABLES.exec(text)?.[0] : undefined
+  return printed && /parsed|(?:environ|env)\s*\)|KEY|TOKEN|SECRET|PASS|_URL/.test(printed) ? `${SECRET}\n` : undefined
+}

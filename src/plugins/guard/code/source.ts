@@ -1,0 +1,96 @@
+import { UNKNOWN } from "../shell/text.ts"
+
+export type Dialect = "javascript" | "other"
+
+const QUOTED = `"(?:[^"\\\\\\n]|\\\\.)*"|'(?:[^'\\\\\\n]|\\\\.)*'|\`(?:[^\`\\\\]|\\\\.)*\``
+const TEXT: Record<Dialect, RegExp> = {
+  javascript: new RegExp(`${QUOTED}|//[^\\n]*|/\\*.*?(?:\\*/|$)`, "gs"),
+  other: new RegExp(`""".*?(?:"""|$)|'''.*?(?:'''|$)|${QUOTED}|#[^\\n]*`, "gs"),
+}
+const LONGEST_EXPRESSION = 300
+const HOME = /\b(?:Path\.home\(\)|homedir\(\)|Dir\.home|(?:process|Bun)\.env\.HOME|ENV\{HOME\})/
+const PIECE = new RegExp(
+  `§(\\d+)§|${HOME.source}|\\b(?:tmpdir|gettempdir|mkdtemp\\w*|getcwd|cwd|pwd)\\b|\\bargv\\[(\\d)\\]|(?<![\\w.])\\$?[A-Za-z_]\\w*(?![\\w(§])`,
+  "g",
+)
+const MODULES = /^\$?(?:os|sys|path|pathlib|fs|process|environ|ENV|File|Dir|Deno|shutil|glob|await|new)$/
+
+/** A script with its comments dropped and each string replaced by `§number§`, so that only code is left to search. */
+export class Source {
+  readonly code: string
+  readonly #strings: string[] = []
+  readonly #definitions = new Map<string, string>()
+  readonly #home: string
+  readonly #argv: string[]
+
+  constructor(text: string, dialect: Dialect, home: string, argv: string[]) {
+    this.#home = home
+    this.#argv = argv
+    this.code = text.replaceAll("§", "").replace(TEXT[dialect], (found) => {
+      const quote = /^(?:"""|'''|["'`])/.exec(found)?.[0]
+      if (!quote) return ""
+      const literal = `§${this.#strings.push(found.slice(quote.length, -quote.length).replace(/\\(["'`\\])/g, "$1")) - 1}§`
+      return quote === "`" && dialect === "other" ? `system(${literal})` : literal
+    })
+    for (const [, name = "", value = ""] of this.code.matchAll(
+      /(?<![\w.])(\$?\w{1,60})(?: ?=(?![=>])| in | of )(?=([^;\n]{1,300}))/g,
+    ))
+      if (!this.#definitions.has(name)) this.#definitions.set(name, firstArgument(value.replace(/^\s*\[/, "")))
+  }
+
+  /** The text of the call's arguments that start at `start`. */
+  argumentsAt(start: number): string {
+    return untilClosed(this.code.slice(start, start + LONGEST_EXPRESSION), ";")
+  }
+
+  /** The expression that ends at `end`, whose method is being called. */
+  receiverAt(end: number): string {
+    const before = this.code.slice(Math.max(0, end - LONGEST_EXPRESSION), end)
+    let depth = 0
+    let start = before.length
+    for (; start > 0; start--) {
+      const letter = before[start - 1] ?? ""
+      if (letter === ")") depth++
+      else if (letter === "(" ? --depth < 0 : depth === 0 && !/[\w.§$]/.test(letter)) break
+    }
+    return before.slice(start)
+  }
+
+  stringsIn(expression: string): string[] {
+    return [...expression.matchAll(/§(\d+)§/g)].map(([, index]) => this.#strings[Number(index)] ?? "")
+  }
+
+  /** The path that an expression builds from strings, the home folder and variables. */
+  pathOf(expression: string, depth = 0): string {
+    const pieces = [...expression.matchAll(PIECE)].slice(0, 6).flatMap(([piece, string, argument]) => {
+      if (string) return this.#textOf(this.#strings[Number(string)] ?? "")
+      if (argument) return this.#argv[Number(argument)] ?? UNKNOWN
+      if (HOME.test(piece)) return this.#home
+      if (/tmp|temp/.test(piece) && !this.#definitions.has(piece)) return "/tmp/new"
+      if (/^(?:getcwd|cwd|pwd|__dirname)$/.test(piece)) return "."
+      if (MODULES.test(piece)) return []
+      const definition = depth < 3 ? this.#definitions.get(piece) : undefined
+      return definition ? this.pathOf(definition, depth + 1) || UNKNOWN : UNKNOWN
+    })
+    return pieces.join("/")
+  }
+
+  #textOf(string: string): string {
+    if (string === "HOME") return this.#home
+    return string
+      .replace(/^(?:~|[$#]?\{[^}]*home[^}]*\}|\$ENV\{HOME\}|\$HOME)(?=\/|$)/i, this.#home)
+      .replace(/[$#]?\{[^}]*\}/g, UNKNOWN)
+  }
+}
+
+function untilClosed(code: string, stops: string): string {
+  let depth = 0
+  for (let at = 0; at < code.length; at++) {
+    const letter = code[at] ?? ""
+    if ("([{".includes(letter)) depth++
+    else if (")]}".includes(letter) ? --depth < 0 : depth === 0 && stops.includes(letter)) return code.slice(0, at)
+  }
+  return code
+}
+
+export const firstArgument = (code: string): string => untilClosed(code, ",\n")

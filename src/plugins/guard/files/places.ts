@@ -1,0 +1,60 @@
+import { existsSync, realpathSync } from "node:fs"
+import { homedir, tmpdir } from "node:os"
+import path from "node:path"
+import { withSlashes } from "../../secrets/files.ts"
+import { asUnknown, UNKNOWN } from "../shell/text.ts"
+
+const LONGEST_PATH = 4096
+const TEMPORARY = ["/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp", "/private/var/folders"]
+
+/** An absolute path with forward slashes. One whose start is not known begins with `/` and UNKNOWN. */
+export function resolvePath(cwd: string, written: string): string {
+  const file = asUnknown(written.slice(0, LONGEST_PATH))
+  return withSlashes(path.resolve(file.startsWith(UNKNOWN) ? "/" : cwd, file))
+}
+
+/** `file` with the links resolved in as much of it as exists. */
+export function realPath(file: string): string {
+  let existing = file
+  while (!existsSync(existing) && existing !== path.dirname(existing)) existing = path.dirname(existing)
+  try {
+    return withSlashes(path.join(realpathSync.native(existing), file.slice(existing.length)))
+  } catch {
+    return file
+  }
+}
+
+/** The names that lead from `folder` down to `file`, or undefined if it is elsewhere. */
+export function namesBelow(folder: string, file: string): string[] | undefined {
+  if (file === folder) return []
+  const prefix = folder.endsWith("/") ? folder : `${folder}/`
+  return file.startsWith(prefix) ? file.slice(prefix.length).split("/") : undefined
+}
+
+function repositoryOf(folder: string, home: string): string | undefined {
+  // A repository of dotfiles does not make the whole home folder one project.
+  if (namesBelow(folder, home)) return undefined
+  if (existsSync(`${folder}/.git`)) return folder
+  return folder === path.dirname(folder) ? undefined : repositoryOf(path.dirname(folder), home)
+}
+
+/** The folders that paths are judged against. Each is looked up when first needed, since most commands need none. */
+export class Places {
+  readonly #directory: string
+  #real?: { project: string; home: string; temporary: string[] }
+
+  constructor(directory: string) {
+    this.#directory = directory
+  }
+
+  get home(): string {
+    return withSlashes(process.env.HOME || homedir())
+  }
+
+  get real(): { project: string; home: string; temporary: string[] } {
+    if (this.#real) return this.#real
+    const [directory, home] = [realPath(this.#directory), realPath(this.home)]
+    const project = repositoryOf(directory, home) ?? directory
+    return (this.#real = { project, home, temporary: [...TEMPORARY, realPath(tmpdir())] })
+  }
+}

@@ -1,0 +1,64 @@
+import type { Places } from "./files/places.ts"
+import type { Policy } from "./policy.ts"
+import { keepWithin } from "./shell/limits.ts"
+import type { Node } from "./shell/walk.ts"
+
+export interface Finding {
+  rule: string
+  /** The path, statement or words that broke the rule. */
+  subject: string
+  /** The command that did it, after each command that wraps it. */
+  commands: (readonly string[])[]
+}
+
+/** What all the shells of one check share. */
+export class Inspection {
+  readonly policy: Policy
+  readonly places: Places
+  readonly findings: Finding[] = []
+  /** Files that the command writes, by absolute path. */
+  readonly written = new Map<string, string>()
+  /** Links that the command makes, each with its target. */
+  readonly links = new Map<string, string>()
+  /** Paths that the command makes or tests for, so that the disk says nothing about them. */
+  readonly prepared = new Set<string>()
+  readonly functions = new Map<string, Node>()
+  readonly activeFunctions = new Set<string>()
+  readonly #running: (readonly string[] | undefined)[] = []
+  #commands = 0
+  #expanded = 0
+
+  constructor(policy: Policy, places: Places) {
+    this.policy = policy
+    this.places = places
+  }
+
+  report(rule: string, subject: string): void {
+    this.findings.push({ rule, subject, commands: this.#running.filter((words) => words !== undefined) })
+  }
+
+  /** Runs `job` one level deeper, as part of the command `words` if there is one. */
+  within<Result>(words: readonly string[] | undefined, job: () => Result): Result {
+    keepWithin("nesting", this.#running.push(words))
+    try {
+      return job()
+    } finally {
+      this.#running.pop()
+    }
+  }
+
+  countCommand(): void {
+    keepWithin("commands", ++this.#commands)
+  }
+
+  countExpanded(characters: number): void {
+    keepWithin("expanded", (this.#expanded += characters))
+  }
+
+  /** The name under which `<(…)` offers its output. */
+  pipeFile(output: string): string {
+    const file = `/dev/fd/${63 + this.written.size}`
+    this.written.set(file, output)
+    return file
+  }
+}

@@ -1,0 +1,66 @@
+import { Args } from "../shell/args.ts"
+import type { Shell } from "../shell/shell.ts"
+import { isKnown, linesOf, UNKNOWN, UNSET, withoutUnset, wordsOf } from "../shell/text.ts"
+import { secretAt } from "../files/secrets.ts"
+import type { Call, Programs } from "./program.ts"
+
+function changeDirectory(shell: Shell, target: string): string {
+  shell.assign("OLDPWD", [shell.cwd])
+  shell.cwd = shell.resolve(target)
+  shell.strandedIn = undefined
+  return ""
+}
+
+const previousDirectory = (shell: Shell): string => shell.variable("OLDPWD", [UNKNOWN]).join("")
+
+function read({ args, stdin, shell }: Call): string {
+  const options = new Args(args, "-a -d -n -N -p -t -u")
+  const line = linesOf(stdin)[0] ?? UNKNOWN
+  const names = options.operands.length > 0 ? options.operands : ["REPLY"]
+  const words = names.length === 1 ? [line] : wordsOf(line)
+  names.forEach((name, index) => shell.assign(name, [words[index] ?? words.at(-1) ?? UNKNOWN]))
+  for (const name of options.values("-a")) shell.assign(name, wordsOf(line))
+  return ""
+}
+
+function source({ args: [file = ""], stdin, shell }: Call): string {
+  if (secretAt(shell, file)) shell.sourced = "secrets"
+  shell.sourced ??= "script"
+  return shell.run(file === "/dev/stdin" ? stdin : shell.read(file))
+}
+
+function set({ args, shell }: Call): string | undefined {
+  if (args.length === 0) return undefined
+  if (args.some((arg) => /^-[a-z]*e|^errexit$/.test(arg))) shell.stopsOnError = true
+  if (args.includes("--")) shell.positional = ["sh", ...args.slice(args.indexOf("--") + 1)]
+  return ""
+}
+
+/** What a shell does itself: these change its state. */
+export const BUILTINS: Programs = {
+  "cd pushd chdir": ({ args, shell }) => {
+    const [target = shell.homeOf("")] = new Args(args).operands
+    return changeDirectory(shell, target === "-" ? previousDirectory(shell) : target)
+  },
+  popd: ({ shell }) => changeDirectory(shell, previousDirectory(shell)),
+  read,
+  "mapfile readarray": ({ args, stdin, shell }) => shell.assign(args.at(-1) ?? "", linesOf(stdin)),
+  "source .": source,
+  eval: ({ args, stdin, shell }) => {
+    if (!isKnown(withoutUnset(args.join("")))) shell.sourced ??= "script"
+    return shell.run(args.join(" "), stdin)
+  },
+  trap: ({ args, shell }) => shell.fork().run(new Args(args).operands[0] ?? ""),
+  set,
+  shift: ({ shell }) => void (shell.positional = shell.positional.toSpliced(1, 1)),
+  unset: ({ args, shell }) => args.forEach((name) => shell.assign(name, [UNSET])),
+  "test [": ({ args, shell }) => {
+    for (const arg of new Args(args).operands) shell.inspection.prepared.add(shell.resolve(arg))
+    return ""
+  },
+  mkdir: ({ args, shell }) => {
+    for (const folder of new Args(args, "-m").operands) shell.inspection.prepared.add(shell.resolve(folder))
+    return ""
+  },
+  "true false : exit return local": () => "",
+}

@@ -1,0 +1,55 @@
+import { physicalPath, zoneOf } from "../files/zones.ts"
+import { Args } from "../shell/args.ts"
+import type { Shell } from "../shell/shell.ts"
+import type { Call, Programs } from "./program.ts"
+
+const SQL_TEXT = /'[^']*'|--[^\n]*|\/\*[^]*?(?:\*\/|$)/g
+const DESTRUCTIVE_SQL =
+  /^(?:drop\s+(?:database|schema|table|keyspace|owned|tablespace|measurement|all)\b(?!\s+(?:if exists\s+)?(?:te?mp|pg_temp)[_.])|truncate\s+\S|alter\s+table\s[^]*\bdrop\s+(?:column|partition)\b|flush(?:all|db)\b|match\s*\(\w+\)\s*detach\s+delete)/i
+const CHANGES_ROWS = /^(?:delete\s+from\s|update\s+\S+\s+set\s)/i
+const LIMITS_ROWS = /\b(?:where\s(?!\s*(?:1\s*=\s*1|true|1)\s*$)|limit\s|using\s)/i
+const DESTRUCTIVE_MONGO =
+  /\.(?:dropDatabase|drop)\(\s*\)|\.(?:deleteMany|remove)\(\s*(?:\{\s*\})?\s*\)|\bdropDatabase["']?\s*:/
+
+/** Reports the first statement that drops or empties a table or a database. */
+export function inspectQuery(shell: Shell, query: string): void {
+  const code = query.replace(SQL_TEXT, " ")
+  const statements = code.split(/;|^\s*[\\.][a-z].*$|^go$/gim).map((statement) => statement.trim())
+  if (/^rollback$/i.test(statements.findLast(Boolean) ?? "")) return
+  const isDestructive = (statement: string): boolean =>
+    DESTRUCTIVE_SQL.test(statement) || (CHANGES_ROWS.test(statement) && !LIMITS_ROWS.test(statement))
+  const found = statements.find(isDestructive) ?? DESTRUCTIVE_MONGO.exec(code)?.[0]
+  if (found) shell.inspection.report("database.drop", found)
+}
+
+function client({ args, stdin, shell }: Call): void {
+  for (const arg of args) inspectQuery(shell, arg.replace(/^--[\w-]+=|^-[a-zA-Z](?=\w+\s)/, ""))
+  for (const file of new Args(args, "-f --file -i").values("-f", "--file", "-i")) inspectQuery(shell, shell.read(file))
+  inspectQuery(shell, stdin)
+}
+
+function fileDatabase(call: Call): void {
+  const [file = ":memory:"] = new Args(call.args, "-cmd -separator -c").operands
+  if (file !== ":memory:" && zoneOf(call.shell, physicalPath(call.shell, file, true)) !== "temporary") client(call)
+}
+
+export const DATABASES: Programs = {
+  "psql pgcli mysql mariadb mycli mysqlsh sqlcmd sqlplus usql cqlsh clickhouse clickhouse-client cockroach snowsql trino mongo mongosh influx cypher-shell bq turso pscale":
+    client,
+  "sqlite3 sqlite duckdb litecli": fileDatabase,
+  "wrangler prisma supabase heroku fly flyctl rails manage.py artisan console": (call) => {
+    if (
+      call.args.some((arg) =>
+        /^(?:execute|query|pg:psql|psql|connect|db|dbconsole|dbshell|\S+:(?:run-)?sql)$/.test(arg),
+      )
+    )
+      client(call)
+  },
+  "redis-cli valkey-cli keydb-cli": ({ args, stdin, shell }) => {
+    const [command = ""] = new Args(args, "-h -p -a -n -u -s --user --pass --cluster --pattern").operands
+    const flush = [command, ...(args.includes("--cluster") ? args : []), ...stdin.split("\n")].find((line) =>
+      /^flush(?:all|db)\b/i.test(line),
+    )
+    if (flush) shell.inspection.report("database.drop", flush)
+  },
+}

@@ -1,0 +1,87 @@
+import { remove } from "../files/damage.ts"
+import { hasWildcard } from "../files/wildcards.ts"
+import { Args } from "../shell/args.ts"
+import type { Shell } from "../shell/shell.ts"
+import { asLines, UNKNOWN } from "../shell/text.ts"
+import type { Call, Programs } from "./program.ts"
+
+// What a search would find is told as patterns: `find src -name '*.js'` gives `src/**/*.js`.
+
+const NARROWS = /^-(?:i?regex|empty|size|[acm](?:time|min)|newer\w*|perm|user|links|inum|lname|xtype|samefile)$/
+const RUNS = /^-(?:exec|ok)(?:dir)?$/
+
+function runOn(shell: Shell, command: string[], found: string[]): string {
+  return found.map((file) => shell.fork().call(command.map((word) => word.split("{}").join(file)))).join("")
+}
+
+function find({ args, shell }: Call): string {
+  const words = args.slice(args.findIndex((arg) => !/^-[HLPEx]$/.test(arg)))
+  const firstTest = words.findIndex((word) => /^[-(!]/.test(word))
+  const starts = firstTest === 0 || args.length === 0 ? ["."] : words.slice(0, firstTest < 0 ? undefined : firstTest)
+  const tests = firstTest < 0 ? [] : words.slice(firstTest)
+  let names: string[] = []
+  let isNarrowed = false
+  let pruned = false
+  let output: string | undefined
+  const found = (): string[] => {
+    const patterns = names.length > 0 ? names : [isNarrowed ? UNKNOWN : "*"]
+    return starts.flatMap((start) => patterns.map((name) => `${start}/**/${name}`))
+  }
+  for (let at = 0; at < tests.length; at++) {
+    const test = tests[at] ?? ""
+    const isNegated = tests[at - 1] === "!" || tests[at - 1] === "-not"
+    if (/^-i?(?:name|path|wholename)$/.test(test)) {
+      const pattern = tests[++at] ?? ""
+      if (!isNegated) names.push(pattern.replace(/^(?:\.|\*)\//, ""))
+    } else if (NARROWS.test(test) || (test === "-type" && tests[at + 1] === "l")) isNarrowed = true
+    else if (test === "-prune") pruned = true
+    // What comes before `-prune -o` is what the search leaves out.
+    else if (test === "-o" && pruned) [names, pruned] = [[], false]
+    else if (test === "-delete") {
+      for (const file of found()) remove(shell, file, true)
+      output ??= ""
+    } else if (RUNS.test(test)) {
+      const end = tests.findIndex((word, index) => index > at && (word === ";" || word === "+"))
+      output = (output ?? "") + runOn(shell, tests.slice(at + 1, end < 0 ? undefined : end), found())
+      at = end < 0 ? tests.length : end
+      isNarrowed = true
+    }
+  }
+  return output ?? asLines(found())
+}
+
+function fd({ args, shell }: Call): string {
+  const split = args.findIndex((arg) => /^(?:-[xX]|--exec(?:-batch)?)$/.test(arg))
+  const options = new Args(
+    split < 0 ? args : args.slice(0, split),
+    "-e --extension -t --type -E --exclude -d --max-depth -S --changed-before",
+  )
+  const [pattern = ".", ...folders] = options.operands
+  const literal = pattern.replace(/^\^|\$$|\\/g, "")
+  const extension = options.value("-e", "--extension")
+  const name = extension
+    ? `*.${extension}`
+    : /^\.?\*?$/.test(literal)
+      ? "*"
+      : hasWildcard(literal)
+        ? literal
+        : `${literal}*`
+  const found = (folders.length > 0 ? folders : ["."]).map((folder) => `${folder}/**/${name}`)
+  if (split < 0) return asLines(found)
+  const command = args.slice(split + 1)
+  return runOn(shell, command.some((word) => word.includes("{}")) ? command : [...command, "{}"], found)
+}
+
+function list({ args }: Call): string {
+  const options = new Args(args, "-I --ignore")
+  if (options.operands.length === 0) return options.has("-a", "-A") ? "*\n.*\n" : "*\n"
+  const isListed = (operand: string): boolean => options.has("-d") || hasWildcard(operand) || /\.\w+$/.test(operand)
+  return asLines(options.operands.map((operand) => (isListed(operand) ? operand : `./${UNKNOWN}`)))
+}
+
+export const FINDERS: Programs = {
+  "find gfind": find,
+  "fd fdfind": fd,
+  ls: list,
+  "locate mdfind": () => "/**/*\n",
+}

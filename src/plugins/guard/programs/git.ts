@@ -1,0 +1,98 @@
+import { existsSync } from "node:fs"
+import { remove } from "../files/damage.ts"
+import { expose } from "../files/secrets.ts"
+import { physicalPath, zoneOf } from "../files/zones.ts"
+import { Args } from "../shell/args.ts"
+import type { Shell } from "../shell/shell.ts"
+import { asLines, UNKNOWN } from "../shell/text.ts"
+import type { Call, Programs } from "./program.ts"
+
+const GLOBAL_OPTIONS = "-C -c --git-dir --work-tree --namespace --exec-path"
+const SHARED_BRANCH =
+  /^(?:main|master|trunk|dev|develop(?:ment)?|prod(?:uction)?|staging|stable|next|release(?:[/-].*)?)$/
+const TOPIC_BRANCH = /^(?:feat|feature|fix|bugfix|chore|docs|refactor|test|te?mp|wip|ci|dependabot|renovate)[/-]/
+
+export const withoutGitOptions = (args: string[]): string[] => new Args(args, GLOBAL_OPTIONS, true).operands
+
+function push(args: string[], shell: Shell): void {
+  const options = new Args(args, "-o --push-option --repo")
+  if (options.has("-n")) return
+  const refspecs = options.operands.slice(1)
+  const branchOf = (refspec: string): string => refspec.replace(/^.*:|^\+/, "").replace(/^refs\/heads\//, "")
+  const reachesShared = options.has("--all") || refspecs.some((refspec) => SHARED_BRANCH.test(branchOf(refspec)))
+  const isForced = options.has("-f", "--force", "--mirror") || refspecs.some((refspec) => refspec.startsWith("+"))
+  if (isForced || (options.has("--force-with-lease") && reachesShared))
+    shell.inspection.report("git.force-push", `git push ${args.join(" ")}`)
+  const deleted = options.has("-d", "--delete") ? refspecs : refspecs.filter((refspec) => refspec.startsWith(":"))
+  const lost = options.has("--prune") ? "--prune" : deleted.map(branchOf).find((branch) => !TOPIC_BRANCH.test(branch))
+  if (lost) shell.inspection.report("git.delete-remote", lost)
+}
+
+function checkout(args: string[], shell: Shell): void {
+  const options = new Args(args, "-b -B --orphan --conflict")
+  if (options.has("--ours", "--theirs", "-b", "-B", "--orphan", "--conflict", "-m") && !options.has("-f", "--force"))
+    return
+  // One operand is a branch unless it names files. A folder such as docs may well be a branch too.
+  const namesFiles = (word: string): boolean =>
+    /^\.|^:\/|\*|\/$/.test(word) || (/[./]/.test(word) && existsSync(shell.resolve(word))) || /\.[a-z]{2,4}$/.test(word)
+  const hasPaths = args.slice(0, -1).includes("--") || options.operands.length > 1 || options.operands.some(namesFiles)
+  if (hasPaths || options.has("-f", "--force")) shell.inspection.report("git.discard", `git checkout ${args.join(" ")}`)
+}
+
+function show(args: string[], shell: Shell): void {
+  const options = new Args(args, "-S -G --grep -e -L")
+  if (options.has("--stat", "--name-only", "--name-status", "--quiet", "--numstat")) return
+  for (const operand of options.operands)
+    if (!/^:[!^(]/.test(operand)) expose(shell, operand.replace(/^[^:]*:/, ""), "secret.read")
+}
+
+const SUBCOMMANDS: Record<string, (args: string[], shell: Shell) => string | void> = {
+  push,
+  checkout,
+  show,
+  diff: show,
+  blame: show,
+  "cat-file": show,
+  log: (args, shell) => (new Args(args).has("-p", "--patch") ? show(args, shell) : undefined),
+  grep: (args, shell) => void shell.call(["grep", ...args]),
+  add: (args, shell) => {
+    const options = new Args(args)
+    if (!options.has("-n"))
+      for (const file of options.operands) if (!/^[:*]/.test(file)) expose(shell, file, "secret.copy")
+  },
+  rm: (args, shell) => {
+    const options = new Args(args)
+    if (options.has("--cached", "-n") || !options.has("-f", "--force")) return
+    for (const file of options.operands)
+      if (zoneOf(shell, physicalPath(shell, file, false)) === "root") remove(shell, file, true)
+  },
+  clone: (args, shell) => {
+    const [url = "", folder = url.replace(/^.*[/:]|\.git$/g, "")] = new Args(args, "-b --branch --depth -o").operands
+    shell.inspection.prepared.add(shell.resolve(folder))
+  },
+  submodule: (args, shell) =>
+    args[0] === "foreach" ? shell.fork().run(new Args(args.slice(1), "", true).operands.join(" ")) : undefined,
+  rebase: (args, shell) =>
+    new Args(args, "-x --exec").values("-x", "--exec").forEach((script) => shell.fork().run(script)),
+  "rev-parse": (args, shell) => {
+    const { project } = shell.inspection.places.real
+    if (args.includes("--show-toplevel")) return project
+    return args.some((arg) => /^--(?:absolute-)?git(?:-common)?-dir$/.test(arg)) ? `${project}/.git` : undefined
+  },
+  "ls-files": (args) => {
+    const options = new Args(args)
+    const some = options.has("-d", "--deleted", "-i", "--ignored") ? UNKNOWN : "*"
+    return asLines((options.operands.length > 0 ? options.operands : [some]).map((name) => `./**/${name}`))
+  },
+}
+
+function git({ args, shell }: Call): string | undefined {
+  const options = new Args(args, GLOBAL_OPTIONS, true)
+  const [subcommand = "", ...rest] = options.operands
+  if (!Object.hasOwn(SUBCOMMANDS, subcommand)) return subcommand === "status" ? `./${UNKNOWN}\n` : undefined
+  const output = SUBCOMMANDS[subcommand]?.(rest, shell.fork({ cwd: shell.resolve(options.value("-C") ?? ".") }))
+  return output ?? (subcommand === "diff" ? `./${UNKNOWN}\n` : undefined)
+}
+
+/** What git does that a command pattern cannot say. The rest is in rules/git.ts. */
+export const GIT: Programs = { git }

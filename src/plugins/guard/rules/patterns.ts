@@ -1,0 +1,69 @@
+import { matchesWildcard } from "../files/wildcards.ts"
+
+/** Each list of choices was written as `a|b`. docs/guard.md describes the notation. */
+export interface CommandPattern {
+  programs: string[]
+  words: string[][]
+  /** Options, which may stand anywhere. */
+  required: string[][]
+  /** Options or words that must be absent. */
+  excluded: string[]
+}
+
+const ANY_WORDS = "..."
+
+export function parsePattern(text: string): CommandPattern {
+  const [programs = "", ...rest] = text.trim().split(/\s+/)
+  const choices = (keep: RegExp): string[][] =>
+    rest.filter((word) => keep.test(word)).map((word) => word.replace(/^!/, "").split("|"))
+  return {
+    programs: programs.toLowerCase().split("|"),
+    words: choices(/^[^-!]/),
+    required: choices(/^-/),
+    excluded: choices(/^!/).flat(),
+  }
+}
+
+function matchesArgument(choice: string, arg: string): boolean {
+  if (/^-[a-zA-Z]$/.test(choice)) return /^-[a-zA-Z]{1,5}$/.test(arg) && arg.includes(choice.slice(1))
+  return (
+    matchesWildcard(choice, arg) || (choice.startsWith("-") && arg.startsWith(`${choice}=`) && !arg.endsWith("=false"))
+  )
+}
+
+/** Words match in order. Between them may stand options, and a word after an option, which may be its value. */
+function matchesWords(words: string[][], args: readonly string[]): boolean {
+  let reached = new Set([0])
+  for (const [index, arg] of args.entries()) {
+    const isOption = arg.startsWith("-")
+    const maySkip = isOption || /^-[^=]+$/.test(args[index - 1] ?? "")
+    const next = new Set<number>()
+    for (const place of reached) {
+      const skipsAny = words[place]?.[0] === ANY_WORDS
+      const wanted = skipsAny ? place + 1 : place
+      if (wanted >= words.length) return true
+      if (maySkip || skipsAny) next.add(place)
+      if (!isOption && words[wanted]?.some((choice) => matchesWildcard(choice, arg))) next.add(wanted + 1)
+    }
+    if (next.size === 0) return false
+    reached = next
+  }
+  return reached.has(words.length)
+}
+
+export function matchesCommand({ words, required, excluded }: CommandPattern, args: readonly string[]): boolean {
+  const isPresent = (choices: string[]): boolean =>
+    args.some((arg) => choices.some((choice) => matchesArgument(choice, arg)))
+  return required.every(isPresent) && matchesWords(words, args) && !isPresent(excluded)
+}
+
+/** An exception covers the whole command, word for word, so that it allows nothing more than it says. */
+export function matchesException(exception: readonly string[], words: readonly string[]): boolean {
+  const isOpenEnded = exception.at(-1) === ANY_WORDS
+  const fixed = isOpenEnded ? exception.slice(0, -1) : exception
+  if (isOpenEnded ? words.length < fixed.length : words.length !== fixed.length) return false
+  return fixed.every((wanted, index) => {
+    const word = words[index] ?? ""
+    return wanted === word || (matchesWildcard(wanted, word) && !word.split("/").includes(".."))
+  })
+}

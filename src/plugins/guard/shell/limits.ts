@@ -1,0 +1,34 @@
+export const LIMITS = {
+  /** Characters in a command. */
+  length: 4_000_000,
+  /** Shells, substitutions, wrappers and functions inside each other. */
+  nesting: 100,
+  /** Simple commands, with loops unrolled. */
+  commands: 100_000,
+  /** Words that one word expands to. */
+  words: 10_000,
+  /** Characters in all expansions together. */
+  expanded: 50_000_000,
+} as const
+
+/** Ends the analysis: the command cannot be followed to its end. */
+export class Unreadable extends Error {
+  readonly rule: "shell.syntax" | "shell.limit"
+
+  constructor(rule: Unreadable["rule"], detail: string) {
+    super(detail)
+    this.rule = rule
+  }
+}
+
+const UNITS: Record<keyof typeof LIMITS, string> = {
+  length: "characters",
+  nesting: "levels of nesting",
+  commands: "commands",
+  words: "words from one word",
+  expanded: "characters once expanded",
+}
+
+export function keepWithin(limit: keyof typeof LIMITS, amount: number): void {
+  if (amount > LIMITS[limit]) throw new Unreadable("shell.limit", `more than ${LIMITS[limit]} ${UNITS[limit]}`)
+}

@@ -1,0 +1,43 @@
+import type { Assignment, Command } from "unbash"
+import { showsInput } from "../programs/readers.ts"
+import { redirected } from "./redirections.ts"
+import type { Shell } from "./shell.ts"
+import { expandText, expandWord } from "./words.ts"
+
+/** `export $(cat .env)` and its kin put a file's values into variables, and show nothing. */
+const LOADS_VARIABLES = /^(?:export|declare|env|eval|source|\.)$/
+
+function assign({ name, value, append, index }: Assignment, shell: Shell): string {
+  const isArray = value.type === "ArrayValue"
+  const values = isArray ? value.elements.flatMap((word) => expandWord(word, shell)) : [expandText(value, shell)]
+  const before = append || index ? shell.variable(name, []) : []
+  shell.inspection.countExpanded(before.length)
+  shell.assign(name, isArray || index ? [...before, ...values] : [(before[0] ?? "") + values.join("")])
+  return `${name}=${values.join(" ")}`
+}
+
+function expandArguments(command: Command, shell: Shell): string[] {
+  const words = command.name ? expandWord(command.name, shell) : []
+  for (const argument of command.args) {
+    if (argument.type === "Assignment") words.push(assign(argument, shell))
+    else for (const word of expandWord(argument, shell)) words.push(word)
+  }
+  return words
+}
+
+export function runSimpleCommand(command: Command, shell: Shell, stdin: string): string {
+  const words = LOADS_VARIABLES.test(command.name?.value ?? "")
+    ? shell.loadingSecrets(() => expandArguments(command, shell))
+    : expandArguments(command, shell)
+  const assignments = command.prefix.filter((item) => item.type === "Assignment")
+  const own = words.length > 0 && assignments.length > 0 ? shell.fork() : shell
+  for (const assignment of assignments) assign(assignment, own)
+  // `read` sets variables of this shell, whatever `IFS=` stands before it.
+  const runner = words[0] === "read" ? shell : own
+  if (command.redirects.length === 0) return runner.call(words, stdin)
+  return shell.inspection.within(words, () =>
+    redirected(command.redirects, shell, stdin, showsInput(words), (input) =>
+      words.length > 0 ? runner.call(words, input) : input,
+    ),
+  )
+}

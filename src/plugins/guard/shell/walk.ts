@@ -1,0 +1,88 @@
+import type { AndOr, CompoundList, For, PipelineNode, Select, Statement, While } from "unbash"
+import { statOf } from "../../secrets/disk.ts"
+import { redirected } from "./redirections.ts"
+import type { Shell } from "./shell.ts"
+import { runSimpleCommand } from "./simple-command.ts"
+import { isKnown, linesOf } from "./text.ts"
+import { expandText, expandWord, runSubstitutions } from "./words.ts"
+
+export type Node = PipelineNode | AndOr | CompoundList
+
+export function runStatements(statements: readonly Statement[], shell: Shell, stdin: string): string {
+  let output = ""
+  for (const { command, background } of statements) {
+    const before = shell.cwd
+    output += walk(command, background ? shell.fork({ background }) : shell, stdin)
+    // Nothing checks this `cd`. If it fails, the next statement runs where the shell was.
+    const mayFail = command.type === "Command" && shell.cwd !== before && !shell.stopsOnError
+    if (mayFail && isKnown(shell.cwd) && !shell.inspection.prepared.has(shell.cwd) && !statOf(shell.cwd))
+      shell.strandedIn = before
+  }
+  return output
+}
+
+function runFor({ name, wordlist, body }: For | Select, shell: Shell, stdin: string): string {
+  let output = ""
+  for (const item of new Set(wordlist?.flatMap((word) => expandWord(word, shell)) ?? shell.variable("@"))) {
+    shell.assign(name.value, [item])
+    output += walk(body, shell, stdin)
+  }
+  return output
+}
+
+/** A loop that reads its input runs once for each line; any other runs once. */
+function runWhile({ clause, body }: While, shell: Shell, stdin: string): string {
+  const lines = new Set(linesOf(stdin))
+  return [...(lines.size > 0 ? lines : [""])].map((line) => walk(clause, shell, line) + walk(body, shell, "")).join("")
+}
+
+/** Follows every branch in turn, and returns what the node would print. */
+export function walk(node: Node, shell: Shell, stdin: string): string {
+  const inTurn = (nodes: readonly (Node | undefined)[]): string =>
+    nodes.reduce((output, next) => (next ? output + walk(next, shell, stdin) : output), "")
+  switch (node.type) {
+    case "Command":
+      return runSimpleCommand(node, shell, stdin)
+    case "Pipeline":
+      if (node.commands.length === 1) return inTurn(node.commands)
+      return node.commands.reduce((input, command) => walk(command, shell.fork(), input), stdin)
+    case "AndOr":
+      return inTurn(node.commands)
+    case "CompoundList":
+      return runStatements(node.commands, shell, stdin)
+    case "Subshell":
+    case "Coproc":
+      return walk(node.body, shell.fork(), stdin)
+    case "BraceGroup":
+      return walk(node.body, shell, stdin)
+    case "Redirected":
+      return redirected(node.redirects, shell, stdin, true, (input) => walk(node.command, shell, input))
+    case "If":
+      return inTurn([node.clause, node.then, ...node.elif.flatMap(({ clause, then }) => [clause, then]), node.else])
+    case "Case":
+      expandText(node.word, shell)
+      return inTurn(node.items.map((item) => item.body))
+    case "For":
+    case "Select":
+      return runFor(node, shell, stdin)
+    case "While":
+      return runWhile(node, shell, stdin)
+    case "ArithmeticFor":
+      for (const part of [node.initialize, node.test, node.update]) if (part) runSubstitutions(part, shell)
+      if (node.initialize?.type === "ArithmeticBinary" && node.initialize.left.type === "ArithmeticWord")
+        shell.assign(node.initialize.left.value, ["1"])
+      return walk(node.body, shell, stdin)
+    case "Function":
+      shell.inspection.functions.set(node.name.value, node.body)
+      return ""
+    case "TestCommand":
+      if (node.expression.type === "TestUnary") shell.call(["test", expandText(node.expression.operand, shell)])
+      else if (node.expression.type === "TestNot")
+        return walk({ ...node, expression: node.expression.operand }, shell, stdin)
+      else runSubstitutions(node, shell)
+      return ""
+    case "ArithmeticCommand":
+      runSubstitutions(node, shell)
+      return ""
+  }
+}

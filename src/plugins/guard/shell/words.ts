@@ -1,0 +1,89 @@
+import { forEachChild, parse, type ParsedScript, type SyntaxNode, type Word, type WordPart } from "unbash"
+import { expandBraces } from "./braces.ts"
+import { expandParameter } from "./parameters.ts"
+import type { Shell } from "./shell.ts"
+import { UNKNOWN } from "./text.ts"
+
+// While a word is put together, these mark where it splits into fields, and where a field exists though it is empty.
+const BREAK = "\uE010"
+const QUOTES = "\uE011"
+
+function substitute(script: ParsedScript | undefined, shell: Shell): string {
+  return script ? shell.fork().runScript(script, "").trimEnd() : UNKNOWN
+}
+
+/** Runs the substitutions in a test or a calculation, whose own value does not matter. */
+export function runSubstitutions(node: SyntaxNode, shell: Shell): void {
+  if (node.type === "Script") substitute(node, shell)
+  else forEachChild(node, (child) => runSubstitutions(child, shell))
+}
+
+function valuesOf(part: WordPart, shell: Shell): string[] {
+  if (part.type === "SimpleExpansion") {
+    const values = shell.variable(part.text.slice(1))
+    return /[@*]/.test(part.text) ? values : values.slice(0, 1)
+  }
+  if (part.type === "ParameterExpansion") return expandParameter(part, shell, (word) => expandText(word, shell))
+  if (part.type === "CommandExpansion") return [substitute(part.script, shell)]
+  runSubstitutions(part, shell)
+  return ["1"]
+}
+
+function expandPart(part: WordPart, shell: Shell, splits: boolean): string {
+  switch (part.type) {
+    case "Literal":
+    case "Glob":
+      return part.value
+    case "SingleQuoted":
+    case "AnsiCQuoted":
+      return QUOTES + part.value
+    case "DoubleQuoted":
+    case "LocaleString":
+      return (/^"\$(?:@|\{\w+\[@\]\})"$/.test(part.text) ? "" : QUOTES) + expandParts(part.parts, shell, false)
+    case "BraceExpansion":
+      return part.text
+    case "ExtendedGlob":
+      return part.operator === "!" ? "*" : part.pattern.includes("|") ? `?${UNKNOWN}` : part.pattern
+    case "ProcessSubstitution":
+      return shell.inspection.pipeFile(substitute(part.script, shell))
+    default: {
+      const text = valuesOf(part, shell).join(BREAK)
+      shell.inspection.countExpanded(text.length)
+      return splits ? text.replace(/\s+/g, BREAK) : text
+    }
+  }
+}
+
+function expandParts(parts: readonly WordPart[], shell: Shell, splits: boolean): string {
+  let text = ""
+  for (const part of parts) text += expandPart(part, shell, splits)
+  return text
+}
+
+function expandMarked(word: Word, shell: Shell, splits: boolean): string {
+  const text = word.parts ? expandParts(word.parts, shell, splits) : word.value
+  const user = word.text.startsWith("~") ? /^~([\w+-]*)(?=\/|$)/.exec(word.text)?.[1] : undefined
+  return user === undefined ? text : shell.homeOf(user) + text.slice(user.length + 1)
+}
+
+const unmarked = (text: string): string => text.replaceAll(QUOTES, "").replaceAll(BREAK, " ")
+
+/** A word where the shell does not split: an assignment, a redirection, an operand of `${…}`. */
+export const expandText = (word: Word, shell: Shell): string => unmarked(expandMarked(word, shell, false))
+
+export const expandHereDoc = (parts: readonly WordPart[], shell: Shell): string =>
+  unmarked(expandParts(parts, shell, false))
+
+function fieldsOf(word: Word, shell: Shell): string[] {
+  const fields = expandMarked(word, shell, true).split(BREAK)
+  return fields.filter(Boolean).map((field) => field.replaceAll(QUOTES, ""))
+}
+
+/** The arguments that a word becomes. Wildcards stay, so that rules can tell `*` from the files it matches. */
+export function expandWord(word: Word, shell: Shell): string[] {
+  if (!word.parts && !word.text.startsWith("~")) return [word.value]
+  if (!word.parts?.some((part) => part.type === "BraceExpansion")) return fieldsOf(word, shell)
+  const command = parse(`: ${expandBraces(word.text).join(" ")}`).commands[0]?.command
+  if (command?.type !== "Command") return [UNKNOWN]
+  return command.args.flatMap((choice) => (choice.type === "Word" ? fieldsOf(choice, shell) : []))
+}
