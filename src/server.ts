@@ -28,7 +28,10 @@ async function startOnV2(ctx: V2.Context, reporter: HostReporter): Promise<V2.Cl
   }
 }
 
-const server: V1.Factory = async () => ({})
+const server: V1.Factory = async (input, options) => {
+  const { serveOnV1 } = await import("./bridge/v2-on-v1/server.ts")
+  return serveOnV1(input, options, (reporter) => builtins(options, reporter))
+}
 
 export default {
   id: "plugspan",

@@ -1,7 +1,7 @@
+import { type Content, contentOf, type V2Result } from "../translate/results.ts"
 import type { Tool, ToolContext } from "./tool-editor.ts"
 import { checkInput, checkOutput, type Issue } from "./tool-schema.ts"
 
-export type Content = { type: "text"; text: string } | { type: "file"; uri: string; mime: string; name?: string }
 export interface ToolResult {
   content: readonly Content[]
   output?: unknown
@@ -33,20 +33,13 @@ export async function runTool(tool: Tool, input: unknown, context: ToolContext):
   if (typeof returned !== "object" || returned === null) {
     throw toolError(`Tool "${tool.id}" must return an object such as { content }`)
   }
-  const { content, metadata, ...rest } = returned as { content?: string | Content[]; metadata?: ToolResult["metadata"] }
+  const { content, metadata, ...rest } = returned as V2Result
   if ("output" in rest !== (tool.output !== undefined)) {
     throw toolError(`Tool "${tool.id}" must return an output if, and only if, it has an output schema`)
   }
   const output = "output" in rest ? await checkOutput(tool, rest.output) : undefined
   if (output?.issues) throw toolError(`Tool "${tool.id}" returned an invalid output:\n${listed(output.issues)}`)
 
-  const text = content?.length === 0 && content !== "" ? output?.value : (content ?? output?.value)
-  return {
-    ...(output && { output: output.value }),
-    content:
-      Array.isArray(content) && content.length > 0
-        ? content
-        : [{ type: "text", text: typeof text === "string" ? text : String(JSON.stringify(text)) }],
-    ...(metadata && { metadata }),
-  }
+  const result = { ...(output && { output: output.value }), ...(metadata && { metadata }) }
+  return { ...result, content: contentOf({ ...result, content }) }
 }

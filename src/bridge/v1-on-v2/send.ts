@@ -1,9 +1,9 @@
-import { randomBytes } from "node:crypto"
 import type { SessionPromptInput } from "@opencode/client"
 import type { SessionPromptData } from "@opencode-ai/sdk/v2"
 import type * as V1 from "../../contract/v1.ts"
 import { selectionOf, userInfo, type Selection } from "../../translate/history.ts"
 import type { V1Message } from "../../translate/messages.ts"
+import { newMessageID } from "../../translate/ids.ts"
 import { partID } from "../../translate/parts.ts"
 import { defined } from "../../translate/records.ts"
 import type { Bridge } from "./bridge.ts"
@@ -15,13 +15,6 @@ export type PromptBody = NonNullable<SessionPromptData["body"]>
 export type Delivery = Pick<SessionPromptInput, "delivery" | "skills">
 
 const MAX_WAITING = 200
-let sequence = 0
-
-/** An id that sorts by time among OpenCode's own. */
-export function newMessageID(): string {
-  const stamp = BigInt.asUintN(48, BigInt(Date.now()) * 4096n + BigInt(++sequence % 4096))
-  return `msg_${stamp.toString(16).padStart(12, "0")}${randomBytes(7).toString("hex")}`
-}
 
 async function requested({ ctx }: Bridge, body: PromptBody, current: Selection): Promise<Selection> {
   const agents = body.agent && body.agent !== current.agent ? (await ctx.agent.list()).data : undefined

@@ -1,12 +1,12 @@
 // Shows a finished call to `tool.execute.after`, and takes back what the hooks changed.
 import type * as V2 from "../../contract/v2.ts"
+import { fromMcp, toMcp } from "../../translate/mcp-content.ts"
 import { v1Details } from "../../translate/result-details.ts"
-import { contentOf, contentToV1, resultToV1, resultToV2, type Content, type V2Result } from "../../translate/results.ts"
+import { contentOf, contentToV1, resultToV1, resultToV2, type V2Result } from "../../translate/results.ts"
 import type { HookArgs } from "../../v1/runtime.ts"
 import type { Bridge } from "./bridge.ts"
 
 type Call = HookArgs<"tool.execute.after">[0]
-type McpContent = { type: string; text?: string; data?: string; mimeType?: string }
 
 /** OpenCode 2 stores metadata as JSON, and fails the step on anything else. */
 export function storable(metadata: unknown): Record<string, never> {
@@ -26,22 +26,14 @@ export async function editResult(bridge: Bridge, call: Call, original: V2Result)
   return resultToV2({ ...shown, title: shown.title === details.title ? plain.title : shown.title, metadata }, original)
 }
 
-function toMcp(item: Content): McpContent {
-  if (item.type === "text") return { type: "text", text: item.text }
-  return { type: "image", mimeType: item.mime, data: item.uri.replace(/^data:[^,]*,/, "") }
-}
-
-function fromMcp({ text, data, mimeType = "" }: McpContent): Content {
-  return data === undefined
-    ? { type: "text", text: text ?? "" }
-    : { type: "file", mime: mimeType, uri: `data:${mimeType};base64,${data}` }
-}
-
 /** For an MCP tool, OpenCode 1 passes the server's own `{content}`. */
 export async function editMcpResult(bridge: Bridge, call: Call, original: V2Result): Promise<V2Result> {
   const shown = { content: contentOf(original).map(toMcp) }
   await bridge.runtime.trigger("tool.execute.after", call, shown as never)
-  return resultToV2({ ...resultToV1(original), attachments: [], ...contentToV1(shown.content.map(fromMcp)) }, original)
+  return resultToV2(
+    { ...resultToV1(original), attachments: [], ...contentToV1(shown.content.flatMap(fromMcp)) },
+    original,
+  )
 }
 
 export function mcpToolTest(ctx: V2.Context): (tool: string) => Promise<boolean> {

@@ -1,0 +1,142 @@
+// `evaluate`, and `ctx.permission`. OpenCode 1 has no hook on its decision, so each request that a call will make is
+// worked out and evaluated before the call.
+import path from "node:path"
+import type { PermissionRequest as V1Request } from "@opencode-ai/sdk/v2"
+import { RecentMap } from "../../contract/recent.ts"
+import type { V2Request } from "../../translate/permission-requests.ts"
+import { toolsInto } from "../../translate/tools.ts"
+import { found } from "../../v2/catalog-methods.ts"
+import { type Effect, effectOf } from "../../v2/permission-rules.ts"
+import { toolError } from "../../v2/run-tool.ts"
+import { step } from "./api.ts"
+import type { Bridge } from "./bridge.ts"
+import { askingCommand, requestToV2, withoutAskingMark } from "./forced-ask.ts"
+import { callKey } from "./tool-hooks.ts"
+import type { Tools } from "./tools.ts"
+
+type Request = Omit<V2Request, "id"> & { agent?: string }
+interface Decision {
+  /** What OpenCode 1 will do by itself. */
+  byRules: Effect
+  effect: Effect
+  message?: string
+}
+type Addressed = { sessionID: string; requestID: string }
+
+const HOOK = "permission.evaluate"
+const REQUESTS_KEPT = 1000
+
+export function bridgePermission(bridge: Bridge, tools: Tools): void {
+  const { runtime, sessions, names, input: host } = bridge
+  const needed = bridge.uses(HOOK)
+  const decisions = new RecentMap<string, Effect>(REQUESTS_KEPT)
+  const pending = new RecentMap<string, Request>(REQUESTS_KEPT)
+  const keyOf = ({ sessionID, source, action }: Request): string =>
+    `${callKey({ sessionID, callID: source?.id })} ${action}`
+  const reply = (id: string, answer: string, message?: string): Promise<void> =>
+    bridge.api("POST", `/permission/${step(id)}/reply`, { body: { reply: answer, message } })
+
+  async function evaluate({ save: _, ...request }: Request, byRules: Effect): Promise<Decision> {
+    const { effect, message } = await runtime.trigger<Request & Omit<Decision, "byRules">>(HOOK, {
+      ...request,
+      effect: byRules,
+    })
+    decisions.set(keyOf(request), effect)
+    return { byRules, effect, message }
+  }
+
+  /** Throws if the request is denied. */
+  async function decide(request: Request): Promise<Decision> {
+    const { action, resources, sessionID, agent = sessions.speaker(sessionID).agent } = request
+    // OpenCode 1's rules name files from the worktree's root.
+    const isFile = action === "read" || action === "edit"
+    const patterns = isFile
+      ? resources.map((file) => path.relative(host.worktree, path.resolve(host.directory, file)))
+      : resources
+    const byRules = effectOf(await sessions.rules(sessionID, agent), action, patterns)
+    const decision: Decision = byRules === "deny" ? { byRules, effect: "deny" } : await evaluate(request, byRules)
+    if (decision.effect === "deny") throw toolError(decision.message ?? `Permission denied: ${action}`)
+    return decision
+  }
+
+  function cannotAsk({ action }: Request, { message }: Decision): Error {
+    const remedy = `Set the "${toolsInto.v1.permission(action)}" permission to "ask" in opencode.json to be asked`
+    return toolError(
+      `${message ?? `Permission "${action}" needs approval`}. OpenCode 1 cannot ask for a plugin here, so the call is stopped. ${remedy}.`,
+    )
+  }
+
+  bridge.on("tool.execute.before", needed, async (input, { args }) => {
+    const tool = names.intoV2.name(input.tool)
+    if (names.pluginTool(tool) || tool === "invalid") return
+    const { permissionRequests } = await import("../../v2/permission-requests.ts")
+    const { sessionID, agent, messageID } = sessions.speaker(input.sessionID)
+    for (const own of permissionRequests(tool, names.intoV2.args(input.tool, args), runtime.host.location)) {
+      const request: Request = { sessionID, agent, ...own, source: { type: "tool", messageID, id: input.callID } }
+      const decision = await decide(request)
+      if (decision.effect !== "ask" || decision.byRules === "ask") continue
+      const asking = request.action === "shell" && askingCommand(args.command, await sessions.rules(sessionID, agent))
+      if (!asking) throw cannotAsk(request, decision)
+      args.command = asking
+    }
+  })
+  bridge.on("tool.execute.after", needed, ({ tool, args }, output) => {
+    if (tool !== "bash" || typeof args.command !== "string") return
+    args.command = withoutAskingMark(args.command)
+    if (output?.title) output.title = withoutAskingMark(output.title)
+  })
+
+  bridge.onEvents(needed, {
+    async "permission.asked"(asked) {
+      const { id: _, ...shown } = requestToV2(asked)
+      const request = { ...shown, agent: sessions.speaker(asked.sessionID).agent }
+      const known = decisions.get(keyOf(request))
+      pending.set(asked.id, request)
+      const { effect, message } = known ? { effect: known, message: undefined } : await evaluate(request, "ask")
+      // The user, or `--auto`, may have answered first.
+      if (effect === "allow") await reply(asked.id, "once").catch(() => {})
+      if (effect === "deny") await reply(asked.id, "reject", message ?? `Permission denied: ${request.action}`)
+    },
+    "permission.replied"({ requestID, reply: answer }) {
+      const { action = "", save = [] } = pending.get(requestID) ?? {}
+      pending.delete(requestID)
+      if (answer === "always") sessions.approve(save.map((resource) => ({ action, resource, effect: "allow" })))
+    },
+  })
+
+  const list = async (sessionID: string): Promise<V2Request[]> =>
+    (await bridge.api<V1Request[]>("GET", "/permission"))
+      .filter((request) => request.sessionID === sessionID)
+      .map(requestToV2)
+  const get = async ({ sessionID, requestID }: Addressed): Promise<Request> =>
+    found(
+      (await list(sessionID)).find(({ id }) => id === requestID),
+      "Permission request",
+      requestID,
+    )
+
+  bridge.provide({
+    "permission.list": ({ sessionID }: Addressed) => list(sessionID),
+    "permission.get": get,
+    async "permission.reply"(input: Addressed & { decision: string; message?: string }) {
+      await get(input)
+      await reply(input.requestID, input.decision, input.message)
+    },
+    async "permission.assert"(request: Request) {
+      const decision = await decide(request)
+      if (decision.effect === "allow") return
+      // Only a running tool of ours can make OpenCode 1 ask.
+      const callers = [...tools.running].filter(({ sessionID }) => sessionID === request.sessionID)
+      const caller = callers.find(({ callID }) => callID === request.source?.id) ?? callers[0]
+      if (!caller || decision.byRules !== "ask") throw cannotAsk(request, decision)
+      const { action, resources, save = [], metadata = {} } = request
+      decisions.set(`${callKey(caller)} ${action}`, "ask")
+      await caller.ask({
+        permission: toolsInto.v1.permission(action),
+        patterns: [...resources],
+        always: [...save],
+        metadata,
+      })
+    },
+  })
+}

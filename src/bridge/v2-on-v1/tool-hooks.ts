@@ -1,0 +1,136 @@
+// `execute.before` and `execute.after`.
+import { RecentMap } from "../../contract/recent.ts"
+import { causeOf } from "../../contract/reporter.ts"
+import type * as V1 from "../../contract/v1.ts"
+import { resultToV1, type V2Result } from "../../translate/results.ts"
+import { isRecord } from "../../translate/tools.ts"
+import { toolError } from "../../v2/run-tool.ts"
+import { step } from "./api.ts"
+import type { Bridge } from "./bridge.ts"
+import type { Speaker } from "./sessions.ts"
+import { isHostTool } from "./tool-names.ts"
+import { type HostResult, readResult, writeResult } from "./tool-results.ts"
+import type { Tools } from "./tools.ts"
+import { runOriginal, startWrapper, type Wrapping } from "./wrapped-tools.ts"
+
+type Call = Speaker & { tool: string; id: string; input: unknown }
+type Outcome = { status: "completed"; result: V2Result } | { status: "error"; error: unknown }
+
+const FAILURES_KEPT = 1000
+const BEFORE = "tool.execute.before"
+const AFTER = "tool.execute.after"
+/** OpenCode 2 ends the step at these, without its after hook. */
+const ENDS_THE_STEP =
+  /^(The user rejected permission to use this specific tool call\.$|The user dismissed this question|Tool execution aborted$)/
+
+/** Some providers number their calls from zero in every session. */
+export const callKey = ({ sessionID, callID }: { sessionID?: string; callID?: string }): string =>
+  `${sessionID} ${callID}`
+
+function replaceInPlace(args: Record<string, unknown>, edited: unknown, tool: string): void {
+  if (edited === args) return
+  if (!isRecord(edited)) throw toolError(`A hook replaced the input of "${tool}" with something that is no object`)
+  // OpenCode 1's shell tool needs a description, which OpenCode 2 has no place for.
+  for (const key of Object.keys(args))
+    if (!(key in edited) && !(tool === "shell" && key === "description")) delete args[key]
+  Object.assign(args, edited)
+}
+
+export function bridgeToolHooks(bridge: Bridge, tools: Tools): void {
+  const { runtime, names, sessions } = bridge
+  const open = new Map<string, { call: Call; wrapping?: Wrapping }>()
+  const failures = new RecentMap<string, Promise<string | undefined>>(FAILURES_KEPT)
+  const hooked = bridge.uses(BEFORE, AFTER)
+  const transformed = (): boolean => runtime.catalogs.users("tool").length > 0
+  const followsCalls = (): boolean => runtime.hooks.has(AFTER) || transformed()
+
+  bridge.on(
+    BEFORE,
+    () => hooked() || transformed(),
+    async (input, { args }) => {
+      const tool = names.intoV2.name(input.tool)
+      const call: Call = {
+        tool,
+        ...sessions.speaker(input.sessionID),
+        id: input.callID,
+        input: names.intoV2.args(input.tool, args),
+      }
+      await runtime.trigger(BEFORE, call)
+      if (call.tool !== tool) {
+        const cause = `OpenCode 1 cannot turn a call of "${tool}" into one of "${call.tool}", so the call is stopped`
+        bridge.report(runtime.hooks.users(BEFORE), cause)
+        throw toolError(cause)
+      }
+      const entry = runtime.catalogs.get("tool").get(tool)
+      const wrapping =
+        entry && isHostTool(entry) && entry.execute !== runOriginal
+          ? await startWrapper(entry, call.input, call)
+          : undefined
+      replaceInPlace(args, names.intoV1.args(tool, wrapping ? wrapping.input : call.input), tool)
+      if (wrapping || runtime.hooks.has(AFTER)) open.set(callKey(input), { call, wrapping })
+    },
+  )
+
+  /** Takes the outcome of an open call through its wrapper and the after hooks. */
+  async function close(key: string, outcome: () => Outcome): Promise<Outcome | undefined> {
+    const { call, wrapping } = open.get(key) ?? {}
+    if (!call) return undefined
+    open.delete(key)
+    const own = outcome()
+    const wrapped = await wrapping
+      ?.finish(own.status === "error" ? Promise.reject(own.error) : Promise.resolve(own.result))
+      .then(
+        (result): Outcome => ({ status: "completed", result }),
+        (error): Outcome => ({ status: "error", error: toolError(causeOf(error)) }),
+      )
+    return runtime.trigger(AFTER, { ...call, ...(wrapped ?? own) })
+  }
+
+  bridge.on(AFTER, followsCalls, async (input, output: HostResult | undefined) => {
+    const outcome = await close(callKey(input), () => {
+      // A command's subtask is the one call whose failure reaches this hook.
+      if (!output) return { status: "error", error: toolError("Tool execution failed") }
+      const kept = tools.results.get(input.args)
+      return {
+        status: "completed",
+        result: { ...readResult(output), ...(kept && "output" in kept && { output: kept.output }) },
+      }
+    })
+    if (!outcome || !output) return
+    if (outcome.status === "error") throw outcome.error
+    writeResult(output, outcome.result)
+  })
+
+  /** Gives the text that the model is to get instead, if a hook changed it. */
+  async function failed(part: V1.ToolPart, message: string): Promise<string | undefined> {
+    const text = await close(callKey(part), () => ({ status: "error", error: toolError(message) })).then(
+      (outcome) => (outcome?.status === "completed" ? resultToV1(outcome.result).output : causeOf(outcome?.error)),
+      causeOf,
+    )
+    if (text === message) return undefined
+    const route = `/session/${step(part.sessionID)}/message/${step(part.messageID)}/part/${step(part.id)}`
+    await bridge.background("Storing a tool's error", () =>
+      bridge.api("PATCH", route, { body: { ...part, state: { ...part.state, error: text } } }),
+    )
+    return text
+  }
+
+  // OpenCode 1 skips its after hook for a failed call, so the failure is taken from the event.
+  bridge.onEvents(() => hooked() || transformed(), {
+    "message.part.updated"({ part }) {
+      if (part.type !== "tool" || part.state.status !== "error" || !open.has(callKey(part))) return
+      if (ENDS_THE_STEP.test(part.state.error)) open.delete(callKey(part))
+      else failures.set(part.id, bridge.track(failed(part, part.state.error)))
+    },
+    "session.idle": ({ sessionID }) => {
+      for (const [key, { call }] of open) if (call.sessionID === sessionID) open.delete(key)
+    },
+  })
+  // The next request waits for those hooks, and has read the error from before they ran.
+  bridge.on("experimental.chat.messages.transform", followsCalls, async (_, { messages }) => {
+    for (const part of messages.findLast(({ info }) => info.role === "assistant")?.parts ?? []) {
+      const text = await failures.get(part.id)
+      if (text !== undefined && part.type === "tool" && part.state.status === "error") part.state.error = text
+    }
+  })
+}
