@@ -17,3 +17,6 @@ export const COMMANDS: Record<string, string> = {
   pets: "See and answer sessions from the browser",
   completions: "Print shell completions",
 }
+
+/** The exit code of a command that could not do what it was asked. */
+export const USAGE_ERROR = 2

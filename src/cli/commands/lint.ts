@@ -1,0 +1,48 @@
+import { type Command, Option } from "commander"
+import { defaultPaths } from "../../lint/default-paths.ts"
+import { type LintOptions, lintPaths } from "../../lint/index.ts"
+import { jsonReport, sarifReport } from "../../lint/report/json.ts"
+import { textReport } from "../../lint/report/text.ts"
+import { RULES } from "../../lint/rules/index.ts"
+import { paint } from "../paint.ts"
+
+interface Flags extends LintOptions {
+  json?: true
+  sarif?: true
+  quiet?: true
+  strict?: true
+  rules?: true
+}
+
+async function lint(paths: string[], flags: Flags): Promise<void> {
+  if (flags.rules)
+    return console.log(
+      RULES.map(({ id, severity, summary }) => `${id.padEnd(21)}${severity.padEnd(9)}${summary}`).join("\n"),
+    )
+  const cwd = process.cwd()
+  const result = await lintPaths(paths.length > 0 ? paths : defaultPaths(cwd), flags)
+  if (result.findings.some(({ severity }) => severity === "error" || flags.strict)) process.exitCode = 1
+  if (flags.quiet) result.findings = result.findings.filter(({ severity }) => severity === "error")
+  if (flags.json || flags.sarif)
+    console.log(JSON.stringify((flags.json ? jsonReport : sarifReport)(result, cwd), null, 2))
+  else console.log(textReport(result, cwd, paint))
+}
+
+export function define(command: Command): void {
+  command
+    .argument("[path...]", "files and folders (default: this project's plugins and config)")
+    .option("--fix", "make the changes that are safe")
+    .addOption(
+      new Option("--as <host>", "also show what differs for plugins bridged to this OpenCode").choices(["v1", "v2"]),
+    )
+    .option("--ignore <rule>", "leave out a rule (repeatable)", (ids, earlier: string[] = []) => [
+      ...earlier,
+      ...ids.split(","),
+    ])
+    .option("--quiet", "show errors only")
+    .addOption(new Option("--strict", "exit with 1 for warnings too").conflicts("quiet"))
+    .addOption(new Option("--json", "print one JSON object").conflicts("sarif"))
+    .option("--sarif", "print SARIF 2.1.0, for code scanning")
+    .option("--rules", "list the rules")
+    .action(lint)
+}

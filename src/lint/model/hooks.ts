@@ -1,0 +1,77 @@
+import { EVENTS } from "../../contract/events.ts"
+import type { Generation } from "../../contract/plugins.ts"
+import { callOf, type Fn, type Node, returnsOf } from "../syntax/nodes.ts"
+import { comparedWith, itemsOf, type Named, namesIn, type Use, usesBelow, usesOf } from "../syntax/uses.ts"
+import { functionsOf, memberOf, membersOf, textOf, valuesOf } from "../syntax/values.ts"
+
+export interface Hook {
+  api: Generation
+  /** OpenCode 1's key, or OpenCode 2's domain and name, as in `tool.execute.before`. */
+  name: string
+  /** The name as written. */
+  at: Node
+  value: Node | undefined
+  functions: Fn[]
+  /** Of `input` and `output` on OpenCode 1, and of `event` on OpenCode 2. */
+  uses: Use[]
+}
+
+/** Code that receives OpenCode's events. */
+export interface Listener {
+  api: Generation
+  /** Of `event`. */
+  uses: Use[]
+  /** The event types that it asks for or tests for. */
+  types: Named[]
+}
+
+export function returnedValues(functions: readonly Fn[]): Node[] {
+  return functions.flatMap(returnsOf).flatMap(valuesOf)
+}
+
+export function v1Hooks(factories: readonly Fn[]): Hook[] {
+  return [...new Set(returnedValues(factories).flatMap(membersOf))].map(({ key, at, value }) => {
+    const functions = functionsOf(value)
+    return { api: "v1", name: key, at, value, functions, uses: usesOf(functions, "input", "output") }
+  })
+}
+
+export function v2Hooks(uses: readonly Use[]): Hook[] {
+  return uses.flatMap(({ node, path }): Hook[] => {
+    const domain = path.endsWith(".hook") && /^ctx\.(\w+)\.hook$/.exec(path)?.[1]
+    const [at, value] = (domain && callOf(node)?.arguments) || []
+    const name = textOf(at)
+    if (!at || name === undefined) return []
+    const functions = functionsOf(value)
+    return [{ api: "v2", name: `${domain}.${name}`, at, value, functions, uses: usesOf(functions, "event") }]
+  })
+}
+
+export function v1Listeners(hooks: readonly Hook[]): Listener[] {
+  const uses = hooks
+    .filter(({ name }) => name === "event")
+    .flatMap((hook) => usesBelow(hook.uses, "input.event", "event"))
+  return uses.length > 0 ? [{ api: "v1", uses, types: comparedWith(uses, "event.type") }] : []
+}
+
+export function v2Listeners(contextUses: readonly Use[]): Listener[] {
+  const calls = contextUses.flatMap(({ node, path }) => (path === "ctx.event.subscribe" && callOf(node)) || [])
+  if (calls.length === 0) return []
+  const lists = calls
+    .flatMap((call) => call.arguments.flatMap(valuesOf))
+    .flatMap((options) => memberOf(options, "types")?.value ?? [])
+  const uses = usesBelow(contextUses, "ctx.event.subscribe.().[]", "event")
+  return [
+    {
+      api: "v2",
+      uses,
+      types: [...namesIn(lists.flatMap((list) => itemsOf(list))), ...comparedWith(uses, "event.type")],
+    },
+  ]
+}
+
+/** The event, of either OpenCode, that a hook is named after. */
+export function eventNameOf({ api, name }: Hook): string | undefined {
+  const names = api === "v1" ? [name] : [name, name.slice(name.indexOf(".") + 1)]
+  return names.find((each) => EVENTS.v1.includes(each) || EVENTS.v2.includes(each))
+}

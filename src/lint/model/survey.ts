@@ -1,0 +1,133 @@
+// Works out what the files are to OpenCode. Rules only read the result.
+import path from "node:path"
+import type { Generation } from "../../contract/plugins.ts"
+import { scannedAs, SOURCE_FILE } from "../files.ts"
+import { Sources, type Unreadable } from "../sources.ts"
+import { reachableCalls } from "../syntax/calls.ts"
+import { type Module, moduleOf } from "../syntax/module.ts"
+import type { Call } from "../syntax/nodes.ts"
+import { type Config, readConfig } from "./configs.ts"
+import type { Hook, Listener } from "./hooks.ts"
+import { type Package, Packages } from "./packages.ts"
+import { type Plugin, pluginsOf } from "./plugins.ts"
+import { definedTools, type Tool, toolFileTools } from "./tools.ts"
+
+/** A module that OpenCode imports. */
+export interface Entry {
+  module: Module
+  /** How OpenCode finds it. A `loose` file exports a plugin, and nothing else is known to import it. */
+  origin: "plugins" | "tools" | "config" | "package" | "loose"
+  plugins: Plugin[]
+  /** The module, and those that it imports. */
+  closure: Set<Module>
+}
+
+export interface Survey {
+  /** The OpenCode that every plugin is to run on, if the user named one. */
+  as: Generation | undefined
+  sources: Sources
+  unreadable: Unreadable[]
+  modules: Module[]
+  configs: Config[]
+  packages: Packages
+  /** The packages whose package.json is among the files. */
+  manifests: Package[]
+  entries: Entry[]
+  plugins: Plugin[]
+  hooks: Hook[]
+  listeners: Listener[]
+  tools: Tool[]
+  /** Every module that OpenCode would load, with an entry that leads to it. */
+  loadedModules: Map<Module, Entry>
+  /** The modules that define plugins and tools. */
+  pluginModules: Set<Module>
+  /** Every call that a plugin or a tool can make. */
+  calls: Call[]
+}
+
+const MAY_HOLD_PLUGIN =
+  /opencode|plugspan|from ?["']\.|\b(setup|effect|server|event|tool|config|auth|chat|shell|session|permission|experimental)\b/
+
+function placedAs(file: string): Entry["origin"] | undefined {
+  const isIndex = /^(index|server)$/.test(path.parse(file).name)
+  return scannedAs(file) ?? (isIndex && scannedAs(path.dirname(file)) === "plugins" ? "plugins" : undefined)
+}
+
+export async function survey(
+  files: readonly string[],
+  named: Set<string>,
+  as: Generation | undefined,
+): Promise<Survey> {
+  const sources = new Sources()
+  const packages = new Packages(sources)
+  const manifests: Package[] = []
+  const configs: Config[] = []
+  const origins = new Map<string, Entry["origin"] | undefined>()
+  for (const file of files) {
+    if (SOURCE_FILE.test(file)) origins.set(file, placedAs(file))
+    else if (path.basename(file) === "package.json") manifests.push(...[packages.at(path.dirname(file)) ?? []].flat())
+    else configs.push(...[(await readConfig(file, sources)) ?? []].flat())
+  }
+  for (const { entryFiles, saysPlugin } of manifests)
+    for (const file of entryFiles) origins.set(file, saysPlugin ? "package" : origins.get(file))
+  for (const { file } of configs.flatMap((config) => config.listed))
+    if (file && !origins.get(file)) origins.set(file, "config")
+
+  const imported = new Set<string | undefined>()
+  for (const file of origins.keys()) {
+    const module = sources.module(file)
+    if (!module) continue
+    for (const { specifier } of module.imports) imported.add(sources.target(module, specifier))
+    if (!MAY_HOLD_PLUGIN.test(module.text)) module.release()
+  }
+
+  const entries: Entry[] = []
+  const plugins: Plugin[] = []
+  const tools: Tool[] = []
+  for (const [file, placed] of origins) {
+    const module = sources.module(file)
+    if (!module || module.error) continue
+    const owner = packages.owning(file)
+    const isMain = owner?.entryFiles.includes(file) ?? false
+    const isRoot = !imported.has(file) || named.has(file) || isMain
+    if (!placed && !(isRoot && MAY_HOLD_PLUGIN.test(module.text))) continue
+    const found = placed === "tools" ? [] : pluginsOf(module, !!placed || (isMain && !!owner?.saysPlugin))
+    // The rest of a plugin's package is free to export what it likes.
+    const isLoose = found.length > 0 && (isMain || !owner?.saysPlugin || owner.entryFiles.length === 0)
+    const origin = placed ?? (isLoose ? (isMain ? "package" : "loose") : undefined)
+    if (origin) entries.push({ module, origin, plugins: found, closure: sources.closure(module) })
+    plugins.push(...found)
+    tools.push(...(placed === "tools" ? toolFileTools(module) : found.flatMap((plugin) => plugin.tools)))
+  }
+
+  const registered = new Set(tools.map(({ definition }) => definition))
+  const importers = sources.modules.filter(({ imports }) =>
+    imports.some(({ specifier, names }) => specifier.startsWith("@opencode-ai/plugin") && names.includes("tool")),
+  )
+  tools.push(...importers.flatMap(definedTools).filter(({ definition }) => !registered.has(definition)))
+
+  const roots = [...plugins.flatMap(({ functions }) => functions), ...tools.map(({ definition }) => definition)]
+  const hooks = plugins.flatMap((plugin) => plugin.hooks)
+  const calls = reachableCalls([
+    ...roots,
+    ...hooks.flatMap(({ functions }) => functions),
+    ...entries.flatMap(({ module }) => module.program ?? []),
+  ])
+  return {
+    as,
+    sources,
+    unreadable: sources.unreadable,
+    modules: sources.modules,
+    configs,
+    packages,
+    manifests,
+    entries,
+    plugins,
+    hooks,
+    listeners: plugins.flatMap((plugin) => plugin.listeners),
+    tools,
+    loadedModules: new Map(entries.flatMap((entry) => [...entry.closure].map((module) => [module, entry] as const))),
+    pluginModules: new Set(roots.map(moduleOf)),
+    calls,
+  }
+}

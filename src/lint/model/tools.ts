@@ -1,0 +1,61 @@
+import path from "node:path"
+import type { Generation } from "../../contract/plugins.ts"
+import { exportsOf } from "../syntax/exports.ts"
+import type { Module } from "../syntax/module.ts"
+import { callOf, type Fn, type Node } from "../syntax/nodes.ts"
+import { importedReads } from "../syntax/scope.ts"
+import { type Named, type Use, usesOf } from "../syntax/uses.ts"
+import { functionsOf, memberOf, membersOf, originOf, textOf, valuesOf } from "../syntax/values.ts"
+import type { Hook } from "./hooks.ts"
+
+export interface Tool {
+  api: Generation
+  /** Unknown for a definition whose registration cannot be seen. */
+  id: Named | undefined
+  definition: Node
+  executes: Fn[]
+  /** Of `args` and `context`. */
+  uses: Use[]
+}
+
+function toolsAt(api: Generation, value: Node, id?: Named): Tool[] {
+  return valuesOf(value).map((definition) => {
+    const executes = functionsOf(memberOf(definition, "execute")?.value)
+    return { api, id, definition, executes, uses: usesOf(executes, "args", "context") }
+  })
+}
+
+export function v1Tools(hooks: readonly Hook[]): Tool[] {
+  const maps = hooks.flatMap(({ name, value }) => (name === "tool" && value ? valuesOf(value) : []))
+  return maps.flatMap(membersOf).flatMap(({ key, at, value }) => toolsAt("v1", value, { name: key, at }))
+}
+
+export function v2Tools(contextUses: readonly Use[]): Tool[] {
+  const transforms = contextUses.flatMap(({ node, path }) =>
+    path === "ctx.tool.transform" ? functionsOf(callOf(node)?.arguments[0]) : [],
+  )
+  const added = usesOf(transforms, "editor").flatMap(
+    ({ node, path }) => (path === "editor.add" && callOf(node)?.arguments[0]) || [],
+  )
+  return added.flatMap(valuesOf).flatMap((definition) => {
+    const at = memberOf(definition, "name")?.value
+    const name = textOf(at)
+    return toolsAt("v2", definition, at && name !== undefined ? { name, at } : undefined)
+  })
+}
+
+/** A file in `tools/` names its default export after itself, and the others `<file>_<export>`. */
+export function toolFileTools(module: Module): Tool[] {
+  const file = path.parse(module.path).name
+  return [...exportsOf(module).values()]
+    .flatMap(({ name, at, value }) => toolsAt("v1", value, { name: name === "default" ? file : `${file}_${name}`, at }))
+    .filter(({ definition }) => memberOf(definition, "execute"))
+}
+
+/** The calls of OpenCode 1's `tool()` in a module, wherever their results go. */
+export function definedTools(module: Module): Tool[] {
+  return importedReads(module, "tool").flatMap((read) => {
+    const call = originOf(read)?.startsWith("@opencode-ai/plugin") && callOf(read)
+    return call ? toolsAt("v1", call) : []
+  })
+}

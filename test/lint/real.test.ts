@@ -1,0 +1,50 @@
+import fs from "node:fs"
+import path from "node:path"
+import { describe, expect, test } from "vitest"
+import { lintPaths } from "../../src/lint/index.ts"
+import { RULES } from "../../src/lint/rules/index.ts"
+import { sharedHost, type TestHost } from "../support/hosts.ts"
+import { CONTROL, FATAL_ON_V1, ON_V1, ON_V2, type Proof } from "./proofs.ts"
+
+const filesOf = (proofs: Proof[]) => Object.assign({}, CONTROL, ...proofs.map(({ files }) => files))
+
+async function prove({ rule, files, shows }: Proof, host: TestHost) {
+  const { findings } = await lintPaths([host.directory])
+  const file = path.join(host.directory, Object.keys(files)[0])
+  expect(findings.filter((finding) => finding.file === file).map((finding) => finding.rule)).toContain(rule)
+  await shows(host)
+}
+
+test("every rule that is an error has a proof", () => {
+  const proved = [...ON_V1, ...FATAL_ON_V1, ...ON_V2].map(({ rule }) => rule)
+  expect(RULES.filter(({ id, severity }) => severity === "error" && !proved.includes(id))).toEqual([])
+})
+
+describe("on OpenCode 1", () => {
+  const globalConfig = { permission: { bash: { date: "ask" } } }
+  const host = sharedHost({ as: "v1", real: true, plugspan: false, files: filesOf(ON_V1), globalConfig })
+
+  test.for(ON_V1)("$rule: $claim", (proof) => prove(proof, host))
+
+  async function restartWith(files: Proof["files"]) {
+    await host.api("POST", "/global/dispose")
+    fs.rmSync(path.join(host.directory, ".opencode/plugins"), { recursive: true })
+    host.write(files)
+  }
+
+  test.for(FATAL_ON_V1)("$rule: $claim", async (proof) => {
+    await restartWith(proof.files)
+    await prove(proof, host)
+  })
+
+  test("a restart without those plugins works again", async () => {
+    await restartWith(CONTROL)
+    expect((await host.turn("hi")).text).toBe("done")
+  })
+})
+
+describe("on OpenCode 2", () => {
+  const host = sharedHost({ as: "v2", real: true, plugspan: false, files: filesOf(ON_V2) })
+
+  test.for(ON_V2)("$rule: $claim", (proof) => prove(proof, host))
+})
