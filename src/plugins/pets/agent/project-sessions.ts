@@ -1,6 +1,7 @@
 import type { Reporter } from "../../../contract/reporter.ts"
 import type * as V2 from "../../../contract/v2.ts"
 import { sessionOf } from "../../../portable/project-events.ts"
+import { isOnV1 } from "../../project.ts"
 import type { Command, Session } from "../protocol/messages.ts"
 import type { PetsSettings } from "../settings.ts"
 import { Progress, type ProgressEvent } from "./progress.ts"
@@ -36,8 +37,8 @@ export class ProjectSessions implements Agent {
 
   /** OpenCode 2 starts its plugins again when its config changes, and a request that waits is not announced twice. */
   async recoverRequests(): Promise<void> {
-    const { app, location, permission, session } = this.#ctx
-    if (app.version.startsWith("1.")) return
+    const { location, permission, session } = this.#ctx
+    if (isOnV1(this.#ctx)) return
     const recent = await session.list({ directory: location.directory, order: "desc", limit: RECOVERED_SESSIONS })
     const requests = await Promise.all(recent.data.map(({ id }) => permission.list({ sessionID: id })))
     for (const data of requests.flat()) await this.apply({ type: "permission.asked", data } as ProgressEvent)
@@ -91,8 +92,8 @@ export class ProjectSessions implements Agent {
     // An MCP server's question belongs to no session.
     const info = await this.#ctx.session.get({ sessionID: id }).catch(() => undefined)
     if (!info) return undefined
-    const { app, location } = this.#ctx
-    const [agent, directory] = [clip(`OpenCode ${app.version}`), clip(location.directory)]
+    const agent = isOnV1(this.#ctx) ? "OpenCode 1" : "OpenCode 2"
+    const directory = clip(this.#ctx.location.directory)
     const title = info.title && clip(info.title)
     return { progress: new Progress({ id, parentID: info.parentID, title, agent, directory }) }
   }
