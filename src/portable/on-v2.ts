@@ -2,6 +2,7 @@ import { createRequire } from "node:module"
 import type { Effect as EffectType, Scope } from "effect"
 import type { Context as EffectContext } from "@opencode/plugin/effect/plugin"
 import { causeOf, type LogLevel, type Reporter } from "../contract/reporter.ts"
+import { idleEffect, isStrayStart } from "../contract/stray-start.ts"
 import type * as V2 from "../contract/v2.ts"
 import { createReporter, type HostReporter } from "./reporter.ts"
 import { TOAST_CHANNEL, type SentToast } from "./toast-channel.ts"
@@ -37,8 +38,7 @@ async function toastsThrough(ctx: V2.Context, log: Reporter["log"]): Promise<Rep
  */
 export function effectEntry(id: string, start: Start): EffectEntry {
   return (host) => {
-    // OpenCode 1 calls this too, with a context that has no tools. It needs some effect back, so it gets an empty one.
-    if (!("tool" in host)) return (host as EffectContext).skill.transform(() => {})
+    if (isStrayStart(host)) return idleEffect(host) as ReturnType<EffectEntry>
     // OpenCode 2 supplies both modules. A static import would fail on OpenCode 1.
     const supplied = createRequire(import.meta.url)
     const { Effect } = supplied("effect") as typeof import("effect")

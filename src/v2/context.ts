@@ -1,3 +1,4 @@
+import { REPORTER } from "../contract/dual.ts"
 import { V2_HOOKS } from "../contract/hooks.ts"
 import { V2_METHODS } from "../contract/methods.ts"
 import type * as V2 from "../contract/v2.ts"
@@ -69,6 +70,7 @@ export function createContext(runtime: V2Runtime, owner: RunningPlugin, park: Ca
   }
 
   return {
+    [REPORTER]: host.reporter,
     app: host.app,
     location: host.location,
     options: owner.plugin.options ?? {},

@@ -1,3 +1,4 @@
+import { WRAPS_SETUP } from "../contract/dual.ts"
 import { START_DEADLINE_MS, type V2Plugin } from "../contract/plugins.ts"
 import { causeOf } from "../contract/reporter.ts"
 import type * as V2 from "../contract/v2.ts"
@@ -13,7 +14,7 @@ import { RunningPlugin } from "./running.ts"
 const PARKED_MS = 100
 
 async function setUp({ definition, file }: V2Plugin, ctx: V2.Context): Promise<unknown> {
-  if (typeof definition.effect !== "function") return (definition as V2.Plugin).setup(ctx)
+  if (typeof definition.effect !== "function" || WRAPS_SETUP in definition) return (definition as V2.Plugin).setup(ctx)
   const { startEffectPlugin } = await import("./effect-plugin.ts")
   return startEffectPlugin(definition.effect.bind(definition), ctx, file)
 }

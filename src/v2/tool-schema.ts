@@ -9,7 +9,7 @@ export interface Issue {
 }
 export type Checked = { value: unknown; issues?: undefined } | { issues: readonly Issue[] }
 
-interface Standard {
+export interface Standard {
   vendor: string
   validate(value: unknown): Checked | Promise<Checked>
   jsonSchema?: { input(options: { target: string }): JsonSchema }
@@ -32,8 +32,8 @@ export async function inputSchemaOf(tool: Tool): Promise<JsonSchema> {
   if (!standard) return (input ?? {}) as JsonSchema
   if (!("_zod" in Object(input)))
     throw new Error(`a ${standard.vendor} schema of this version cannot become JSON Schema`)
-  const { z } = await import("zod")
-  return z.toJSONSchema(input as never, { io: "input" }) as JsonSchema
+  const { toJSONSchema } = await import("../translate/zod.ts")
+  return toJSONSchema(input as never, { io: "input" }) as JsonSchema
 }
 
 const compiled = new WeakMap<object, Standard | undefined>()
@@ -43,15 +43,7 @@ async function compile(schema: object, tool: Tool): Promise<Standard | undefined
     const { Schema } = await effectFor(tool[EDITED_BY]?.plugin.file)
     return standardOf(Schema.toStandardSchemaV1(schema as never))
   }
-  const { z } = await import("zod")
-  try {
-    // JSON Schema's defaults are only notes for the model, so the value goes on as it came.
-    const validator = z.fromJSONSchema(schema as never)
-    return { vendor: "JSON Schema", validate: (value) => validator.safeParse(value).error ?? { value } }
-  } catch {
-    // OpenCode 2 also lets anything through a schema that it cannot compile.
-    return undefined
-  }
+  return (await import("./json-schema.ts")).standardFor(schema)
 }
 
 export async function checkInput(tool: Tool, value: unknown): Promise<Checked> {

@@ -36,7 +36,8 @@ export function bridgePermission(bridge: Bridge, tools: Tools): void {
   const reply = (id: string, answer: string, message?: string): Promise<void> =>
     bridge.api("POST", `/permission/${step(id)}/reply`, { body: { reply: answer, message } })
 
-  async function evaluate({ save: _, ...request }: Request, byRules: Effect): Promise<Decision> {
+  async function evaluate(asked: Request, byRules: Effect): Promise<Decision> {
+    const { save: _, ...request } = asked
     const { effect, message } = await runtime.trigger<Request & Omit<Decision, "byRules">>(HOOK, {
       ...request,
       effect: byRules,

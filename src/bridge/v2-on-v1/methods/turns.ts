@@ -4,6 +4,7 @@ import type * as V1 from "../../../contract/v1.ts"
 import { newMessageID } from "../../../translate/ids.ts"
 import { modelRefToV2 } from "../../../translate/models.ts"
 import { promptToV1 } from "../../../translate/prompt.ts"
+import { defined } from "../../../translate/records.ts"
 import type { Methods } from "../../../v2/host.ts"
 import { step } from "../api.ts"
 import type { Bridge } from "../bridge.ts"
@@ -13,9 +14,9 @@ type Addressed = { sessionID: string }
 type Sendable = Pick<SessionSyntheticInput, "sessionID" | "id" | "delivery" | "resume">
 
 function partsOf(prompt: Pick<SessionPromptInput, "text" | "files" | "agents">): Outgoing["parts"] {
-  return promptToV1(prompt, undefined, { id: "", sessionID: "" }).map(
-    ({ id: _, sessionID: __, messageID: ___, ...part }) => part,
-  )
+  // OpenCode 1 numbers the parts itself.
+  const unnumbered = { id: undefined, sessionID: undefined, messageID: undefined }
+  return promptToV1(prompt, undefined, { id: "", sessionID: "" }).map((part) => defined({ ...part, ...unnumbered }))
 }
 
 export function turnMethods(bridge: Bridge): Methods {

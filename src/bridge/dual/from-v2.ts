@@ -1,0 +1,20 @@
+import { guardedStarts } from "../../contract/stray-start.ts"
+import type * as V1 from "../../contract/v1.ts"
+import { reporterOnV1 } from "../../portable/on-v1.ts"
+import { startsOnV2 } from "./starts.ts"
+import type { DualPlugin, EffectPlugin, V2Definition } from "./types.ts"
+
+/** `dual` for an OpenCode 2 plugin. A bundle that uses only this leaves the other bridge out. */
+export function dualFromV2(definition: V2Definition): DualPlugin {
+  const { id } = definition
+  const server: V1.Factory = async (input, options) => {
+    const { bridgeV2OnV1 } = await import("../v2-on-v1/index.ts")
+    const plugin = { name: id, file: import.meta.url, options, definition }
+    return (await bridgeV2OnV1(input, [plugin], { reporter: reporterOnV1(input, id) })).hooks
+  }
+  const starts =
+    "effect" in definition
+      ? (guardedStarts(definition) as Pick<EffectPlugin, "effect">)
+      : startsOnV2(id, (ctx) => definition.setup(ctx))
+  return { id, server, ...starts }
+}
