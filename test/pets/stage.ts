@@ -44,7 +44,7 @@ export async function client(address: Address, role: Role): Promise<TestClient> 
     onMessage: (message) => heard.push(message),
   })
   if (!connection) throw new Error("The hub did not welcome the client.")
-  const usual = { agent: "OpenCode 2.2.5", directory: "/home/dev/shop", state: "thinking" }
+  const usual = { agent: "OpenCode 2", directory: "/home/dev/shop", state: "thinking" }
   const report: TestClient["report"] = (session) =>
     connection.send({ type: "session", session: { ...usual, ...session } })
   return { ...connection, heard, report }
