@@ -5,9 +5,17 @@ import { isObject, type Json } from "./documents.ts"
 
 const isClass = (value: unknown): boolean => /^class\b/.test(Function.prototype.toString.call(value))
 
+const factories = new WeakMap<object, V1.Factory>()
+
+/** An unchanged module must give the same functions again, for a reload to leave it running. */
+function remembered(owner: object, factory: V1.Factory): V1.Factory {
+  if (!factories.has(owner)) factories.set(owner, factory)
+  return factories.get(owner) ?? factory
+}
+
 function factoryOf(value: unknown): V1.Factory | undefined {
   if (typeof value === "function") return isClass(value) ? undefined : (value as V1.Factory)
-  return isObject(value) && typeof value.server === "function" ? value.server.bind(value) : undefined
+  return isObject(value) && typeof value.server === "function" ? remembered(value, value.server.bind(value)) : undefined
 }
 
 /** A default `{id, server}` stands alone. Otherwise each distinct function counts, and other exports are passed over. */
@@ -43,11 +51,17 @@ export function apisOf(module: Json): Generation[] {
   return v1Factories(module).length > 0 ? ["v1"] : []
 }
 
-/** The tools of a file in `tools/`, under the names that OpenCode 1 gives them. */
-export function toolsOf(module: Json, file: string): Record<string, V1.ToolDefinition> {
+export function whyNoPlugin({ default: main }: Json): string {
+  if (isObject(main) && (main.setup || main.effect)) return "its default export needs an id and a setup function"
+  if (isObject(main) && main.tui) return "it is a TUI plugin, which belongs in the TUI's config"
+  return "it exports no plugin: neither a function nor a default { id, setup }"
+}
+
+/** The plugin for a file in `tools/`. */
+export function toolsFactory(module: Json, file: string): V1.Factory {
   const stem = path.parse(file).name
   const tools = Object.entries(module)
     .filter(([, value]) => isObject(value) && ["args", "description", "execute"].every((key) => key in value))
     .map(([key, value]) => [key === "default" ? stem : `${stem}_${key}`, value])
-  return Object.fromEntries(tools)
+  return remembered(module, async () => ({ tool: Object.fromEntries(tools) }))
 }

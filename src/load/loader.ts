@@ -1,108 +1,83 @@
+import { realpathSync } from "node:fs"
 import path from "node:path"
-import { type Generation, START_DEADLINE_MS, type V1Plugin, type V2Plugin } from "../contract/plugins.ts"
+import type { Generation } from "../contract/plugins.ts"
 import { causeOf } from "../contract/reporter.ts"
-import { importPlugin } from "../platform/import.ts"
-import { type Json, readDocuments } from "./documents.ts"
-import { entryOf } from "./entry.ts"
-import { apisOf, idOf, toolsOf, v1Factories, v1Refusal, v2Definition } from "./exports.ts"
+import type { Discovery } from "./discover.ts"
+import { loadSource, type Outcome, type Setting } from "./load-source.ts"
 import type { LoadOptions, Source } from "./options.ts"
-import { locatePackage } from "./packages.ts"
-import { homeOf } from "./places.ts"
-import { identity, isFolder, isSwitch, parseSpec, sourcesOf } from "./sources.ts"
-import { denialOf, policiesOf, type Policy, switchOff } from "./switches.ts"
+import { installDependencies } from "./packages.ts"
+import { identity, isPlugspan, isSwitch, nameOf, parseSpec } from "./sources.ts"
+import { idsOf, policiesOf } from "./switches.ts"
 
-export interface Outcome {
-  source: Source
-  name: string
-  plugin?: V1Plugin | V2Plugin
-  cause?: string
-  files: string[]
-}
-
-interface Setting extends LoadOptions {
-  api: Generation
-  policies: Policy[]
-  switches: Source[]
-  hostSources: Source[]
-}
-
-export function nameOf({ kind, target }: Source, { directory, env = process.env }: LoadOptions): string {
-  if (kind === "package") return parseSpec(target).name ?? target
-  const inside = (folder: string): boolean => target.startsWith(folder + path.sep)
-  if (inside(directory)) return path.relative(directory, target)
-  return inside(homeOf(env)) ? `~${target.slice(homeOf(env).length)}` : target
-}
-
-async function importInTime(file: string, files: string[]): Promise<Json> {
-  let timer: NodeJS.Timeout | undefined
-  const late = new Promise<never>((_, reject) => {
-    timer = setTimeout(
-      () => reject(new Error(`importing it took over ${START_DEADLINE_MS / 1000} s`)),
-      START_DEADLINE_MS,
-    )
-  })
-  return Promise.race([importPlugin(file, files), late]).finally(() => clearTimeout(timer))
-}
-
-async function loadOne(source: Source, setting: Setting, outcome: Outcome): Promise<void> {
-  const { api, inside } = setting
-  const { name, files } = outcome
-  const installed = source.kind === "package"
-  const ids = [name, path.basename(name), path.parse(name).name]
-  if (
-    denialOf(
-      source,
-      setting.policies.filter((policy) => !policy.bridged),
-    )
-  )
-    return
-  const location = installed ? await locatePackage(source.target, setting) : source.target
-  const file = entryOf(api, location, installed)
-  if (api !== inside && setting.hostSources.some((other) => identity(other) === identity(source))) {
-    const own = entryOf(inside, location, installed)
-    if (own && apisOf(await importInTime(own, files)).includes(inside)) return
+/** The last of the entries for one plugin wins. OpenCode 1 also runs it there, and OpenCode 2 at the first. */
+function withoutRepeats(api: Generation, sources: Source[]): Source[] {
+  const distinct = new Map<string, Source>()
+  for (const source of sources) {
+    const key = api === "v1" ? identity(source) : source.target
+    if (api === "v1") distinct.delete(key)
+    distinct.set(key, source)
   }
-  if (!file) {
-    if (isFolder(location) && !source.spec) return
-    throw new Error(`there is nothing to import at ${location}`)
-  }
-  const module = await importInTime(file, files)
-  if (switchOff(source, [idOf(module) ?? name, ...(api === "v1" ? ids : [])], setting.switches)) return
-  const common = { name, file, options: source.options }
-  if (source.kind === "tools") {
-    if (api === "v1") outcome.plugin = { ...common, factories: [async () => ({ tool: toolsOf(module, file) })] }
-    return
-  }
-  const apis = apisOf(module)
-  if (apis.length === 0) throw new Error("it exports no plugin")
-  if (!apis.includes(api)) return
-  const refusal = api === "v1" && inside === "v1" && v1Refusal(module, !installed)
-  if (refusal) throw new Error(`OpenCode 1 refuses it: ${refusal}`)
-  const definition = v2Definition(module)
-  outcome.plugin =
-    api === "v2" && definition ? { ...common, definition } : { ...common, factories: v1Factories(module) }
+  return [...distinct.values()]
 }
 
-export async function loadSources(api: Generation, sources: Source[], options: LoadOptions): Promise<Outcome[]> {
-  const { inside, specs, env = process.env } = options
-  const v2Documents = specs || (api === "v1" && inside === "v1") ? [] : await readDocuments("v2", options, [])
-  const switches = sourcesOf("v2", v2Documents, [])
-  const policies = policiesOf(v2Documents, env)
-  const hostSources = specs
-    ? sources
-    : inside === "v1"
-      ? sourcesOf("v1", await readDocuments("v1", options, []), [])
-      : switches.filter((source) => !source.spec || source.kind === "package" || isFolder(source.target))
-  const setting: Setting = { ...options, api, policies, switches, hostSources }
-  const plugins = sources.filter((source) => !isSwitch(source))
-  const distinct = plugins.filter(
-    (source) => source === plugins.findLast((other) => identity(other) === identity(source)),
+/** Two entries can still lead to one plugin: through a link, by a file and by its folder, or by its id. */
+function dropTwins(api: Generation, outcomes: Outcome[]): void {
+  const seen = new Map<string, Outcome>()
+  for (const outcome of api === "v1" ? outcomes.toReversed() : outcomes) {
+    if (!outcome.plugin || outcome.source.kind === "tools") continue
+    const key = api === "v1" ? realpathSync(outcome.plugin.file) : (outcome.id ?? "")
+    const twin = seen.get(key) ?? seen.set(key, outcome).get(key)
+    if (twin === outcome) continue
+    outcome.plugin = undefined
+    if (api === "v2") outcome.cause = `${twin?.name} already has the id "${key}"`
+    else outcome.off = `it is the same file as ${twin?.name}`
+  }
+}
+
+async function installFor(sources: Source[], { found, ...options }: Setting): Promise<Outcome[]> {
+  const folders = found.documents.v1.filter(({ kind }) => kind === "folder").map((folder) => folder.path)
+  const used = folders.filter((folder) => sources.some(({ target }) => target.startsWith(folder + path.sep)))
+  const failures = used.map((origin) =>
+    installDependencies(origin, options).then(
+      () => [],
+      (error: unknown) => {
+        const source: Source = { kind: "path", target: path.join(origin, "package.json"), origin }
+        return {
+          source,
+          name: nameOf(source, options),
+          cause: `its dependencies could not be installed: ${causeOf(error)}`,
+          watched: [],
+        }
+      },
+    ),
   )
-  return Promise.all(
-    distinct.map(async (source) => {
-      const outcome: Outcome = { source, name: nameOf(source, options), files: [] }
-      await loadOne(source, setting, outcome).catch((error: unknown) => (outcome.cause = causeOf(error)))
-      return outcome
-    }),
+  return (await Promise.all(failures)).flat()
+}
+
+/** What becomes of each source. They are installed and imported side by side, and one that fails stops no other. */
+export async function loadSources(api: Generation, found: Discovery, options: LoadOptions): Promise<Outcome[]> {
+  const setting: Setting = {
+    ...options,
+    api,
+    found,
+    policies: policiesOf(found.documents.v2, options.env ?? process.env),
+  }
+  const sources = withoutRepeats(
+    api,
+    found.sources.filter((source) => !isSwitch(source) && !isPlugspan(source)),
   )
+  const failures = api === "v1" && options.install !== false ? await installFor(sources, setting) : []
+  const bareNamesMaySwitch = api === "v2" || found.seenBy.v2.some(isSwitch)
+
+  const pending: Promise<Outcome | undefined>[] = []
+  for (const source of sources) {
+    // A bare name that is the id of an earlier plugin switches that on, and must not be installed as a package.
+    const isBareName = source.kind === "package" && parseSpec(source.target).name === source.target
+    const earlier = Promise.all(isBareName && (bareNamesMaySwitch || source.key === "plugins") ? pending : [])
+    const isId = (other?: Outcome): boolean => other !== undefined && idsOf(other, api).includes(source.target)
+    pending.push(earlier.then((others) => (others.some(isId) ? undefined : loadSource(source, setting))))
+  }
+  const outcomes = (await Promise.all(pending)).filter((outcome) => outcome !== undefined)
+  dropTwins(api, outcomes)
+  return [...failures, ...outcomes]
 }

@@ -1,6 +1,7 @@
 import type { Generation, LoadedPlugins } from "../contract/plugins.ts"
+import type { Env } from "../platform/programs.ts"
 
-export type Env = Record<string, string | undefined>
+export type { Env }
 export type PluginOptions = Record<string, unknown>
 
 /** Where an OpenCode is started. */
@@ -16,6 +17,8 @@ export interface LoadOptions extends Place {
   inside: Generation
   /** Load these instead of what the config names. Paths are relative to `directory`. */
   specs?: readonly (string | readonly [string, PluginOptions])[]
+  /** With `false`, a package that is not cached is a problem and nothing is downloaded. */
+  install?: boolean
   /** Told about each install, which can take a while. */
   progress?(message: string): void
 }
@@ -28,8 +31,10 @@ export interface Source {
   options?: PluginOptions
   /** The config file that lists it, or the config folder that holds it. */
   origin: string
-  /** The entry as written, if it is listed. */
+  /** If it is listed: the entry as written, the list, and its place there. */
   spec?: string
+  key?: string
+  index?: number
 }
 
 export interface Loaded<Plugin> extends LoadedPlugins<Plugin> {

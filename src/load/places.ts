@@ -2,7 +2,10 @@ import { existsSync } from "node:fs"
 import os from "node:os"
 import path from "node:path"
 import type { Generation } from "../contract/plugins.ts"
+import { upwards } from "../platform/folders.ts"
 import type { Env, Place } from "./options.ts"
+
+export { upwards }
 
 /** Stands for the config that the variable of this name holds. */
 export const CONFIG_CONTENT = "OPENCODE_CONFIG_CONTENT"
@@ -19,6 +22,12 @@ export const homeOf = (env: Env): string => (process.platform === "win32" ? env.
 export const resolvePath = (base: string, name: string, env: Env = process.env): string =>
   name.startsWith("~/") ? path.join(homeOf(env), name.slice(2)) : path.resolve(base, name)
 
+/** A path as its user would write it: from the project, or else from home. */
+export function shortPath(file: string, directory: string, env: Env = process.env): string {
+  if (file.startsWith(directory + path.sep)) return path.relative(directory, file)
+  return file.startsWith(homeOf(env) + path.sep) ? `~${file.slice(homeOf(env).length)}` : file
+}
+
 const XDG = { config: ".config", cache: ".cache", data: ".local/share", state: ".local/state" }
 
 /** OpenCode's own folder of that kind. It uses the XDG layout on every platform. */
@@ -32,12 +41,6 @@ export function managedFolder(env: Env): string {
 }
 
 export const isOn = (value: string | undefined): boolean => value === "1" || value?.toLowerCase() === "true"
-
-/** The folder and those above it, nearest first. */
-export function upwards(start: string, stop?: string): string[] {
-  const parent = path.dirname(start)
-  return start === stop || parent === start ? [start] : [start, ...upwards(parent, stop)]
-}
 
 const file = (name: string): Layer => ({ kind: "file", path: name })
 const folder = (name: string): Layer => ({ kind: "folder", path: name })

@@ -4,7 +4,8 @@ import { fileURLToPath } from "node:url"
 import type { Generation } from "../contract/plugins.ts"
 import { causeOf, type Problem } from "../contract/reporter.ts"
 import { type Document, isObject, type Json, readText } from "./documents.ts"
-import type { PluginOptions, Source } from "./options.ts"
+import type { Place, PluginOptions, Source } from "./options.ts"
+import { shortPath } from "./places.ts"
 
 export const PLUGIN_FOLDERS = ["plugin", "plugins"]
 export const TOOL_FOLDERS = ["tool", "tools"]
@@ -19,6 +20,13 @@ export function parseSpec(spec: string): { name?: string; version?: string } {
 
 /** What makes two entries the same plugin. */
 export const identity = ({ kind, target }: Source): string => (kind === "package" && parseSpec(target).name) || target
+
+/** The package name, or the path as its user would write it. */
+export function nameOf({ kind, target }: Source, { directory, env = process.env }: Place): string {
+  if (kind === "package") return parseSpec(target).name ?? target.replace(/\/\/[^/@]*:[^/@]*@/, "//")
+  const installed = /.*[\\/]node_modules[\\/](.+)/.exec(target)?.[1]
+  return installed ?? shortPath(target, directory, env)
+}
 
 export const isFolder = (name: string): boolean => existsSync(name) && statSync(name).isDirectory()
 
@@ -52,7 +60,7 @@ function listed({ data, base, path: origin }: Document, key: string, problems: P
   return (Array.isArray(list) ? list : []).flatMap((entry, index) => {
     try {
       const { spec, options } = readEntry(entry)
-      return toSource(spec, options, base, origin)
+      return { ...toSource(spec, options, base, origin), key, index }
     } catch (error) {
       problems.push({ subject: origin, cause: `entry ${index + 1} of "${key}" was skipped: ${causeOf(error)}` })
       return []

@@ -1,8 +1,10 @@
+import path from "node:path"
+import type { Generation } from "../contract/plugins.ts"
 import { matchesWildcard } from "../contract/wildcard.ts"
 import { type Document, isObject, type Json } from "./documents.ts"
 import type { Env, Source } from "./options.ts"
 import { managedFolder } from "./places.ts"
-import { identity } from "./sources.ts"
+import { identity, isPlugspan } from "./sources.ts"
 
 /** The key on a policy that only keeps OpenCode 2 from trying a plugin that plugspan runs. OpenCode ignores it. */
 export const BRIDGED_MARK = "plugspan"
@@ -49,12 +51,23 @@ export function matchesId(pattern: string, id: string): boolean {
   return pattern === "*" || (pattern.endsWith(".*") ? id.startsWith(pattern.slice(0, -1)) : pattern === id)
 }
 
-/** The `-id` entry that leaves a plugin off. A later entry with its id, or listing it again, switches it back on. */
-export function switchOff(source: Source, ids: string[], entries: Source[]): Source | undefined {
-  const last = entries.findLast(
-    (entry) =>
-      identity(entry) === identity(source) ||
-      (entry.kind === "package" && ids.some((id) => matchesId(entry.target.replace(/^-/, ""), id))),
-  )
+/** What a switch may call a plugin. Most OpenCode 1 plugins have no id, so their package or file name counts too. */
+export function idsOf({ name, id, source }: { name: string; id?: string; source: Source }, api: Generation): string[] {
+  if (api === "v2") return id ? [id] : []
+  const names = source.kind === "package" ? [name, source.target] : [name, path.basename(name), path.parse(name).name]
+  return id ? [id, ...names] : names
+}
+
+/**
+ * The `-id` entry that leaves a plugin off. A later entry with its id, or listing it again, switches it back on.
+ * Until the plugin's id is known, any later name might be that.
+ */
+export function switchOff(source: Source, ids: string[], entries: Source[], idIsKnown: boolean): Source | undefined {
+  const last = entries.findLast((entry) => {
+    if (identity(entry) === identity(source)) return true
+    if (entry.kind !== "package") return false
+    if (!idIsKnown && !entry.target.startsWith("-")) return !isPlugspan(entry)
+    return ids.some((id) => matchesId(entry.target.replace(/^-/, ""), id))
+  })
   return last?.target.startsWith("-") ? last : undefined
 }

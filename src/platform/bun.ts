@@ -2,16 +2,26 @@ import type * as V1 from "../contract/v1.ts"
 
 export type BunLoader = "js" | "jsx" | "ts" | "tsx"
 
+interface Build {
+  onLoad(which: { filter: RegExp }, load: (module: { path: string }) => { contents: string; loader: BunLoader }): void
+}
+
 /** The part of Bun's API that plugspan uses. */
-interface Bun {
+export interface Bun {
   $: V1.Input["$"]
   Transpiler: new (options: { loader: BunLoader }) => { scanImports(code: string): { path: string }[] }
   resolveSync(specifier: string, folder: string): string
-  plugin(plugin: {
-    name: string
-    setup(build: { onLoad(which: { filter: RegExp }, load: () => { contents: string; loader: BunLoader }): void }): void
-  }): void
+  plugin(plugin: { name: string; setup(build: Build): void }): void
 }
 
 /** Undefined on Node. */
 export const bun: Bun | undefined = (globalThis as { Bun?: Bun }).Bun
+
+/** The file that Bun would import, if there is one and this is Bun. */
+export function bunResolve(specifier: string, folder: string): string | undefined {
+  try {
+    return bun?.resolveSync(specifier, folder)
+  } catch {
+    return undefined
+  }
+}

@@ -1,74 +1,103 @@
-import { readFileSync, realpathSync } from "node:fs"
-import nodeModule from "node:module"
-import path from "node:path"
-import { pathToFileURL } from "node:url"
+import { realpathSync } from "node:fs"
+import { START_DEADLINE_MS } from "../contract/plugins.ts"
+import { causeOf } from "../contract/reporter.ts"
 import { bun } from "./bun.ts"
-import { localFile } from "./local-file.js"
-import { packageRoot } from "./package.ts"
+import { settlesWithin } from "./deadline.ts"
+import { isInstalled, scanSources, type SourceGraph } from "./source-graph.ts"
+import { hasStandIn, packageOf, standIns } from "./stand-ins.ts"
 
-type Module = Record<string, unknown>
-const require = nodeModule.createRequire(import.meta.url)
-const here = (name: string): string => path.join(packageRoot, "src/platform", name)
-const SUPPLIED: Record<string, string> = {
-  "@opencode-ai/plugin": here("supplied/v1.js"),
-  "@opencode-ai/plugin/tool": here("supplied/v1.js"),
-  "@opencode/plugin": here("supplied/v2.js"),
-}
-const IMPORT = /\b((?:from|import|require)\s*\(?\s*)["']([^"'\n]+)["']/g
-const imported = new Map<string, { text: string; module: Promise<Module> }>()
-const patched = new Set<string>()
-let version = 0
-
-function scan(file: string, texts: Map<string, string>): void {
-  if (texts.has(file)) return
-  const text = readFileSync(file, "utf8")
-  texts.set(file, text)
-  for (const [, , specifier = ""] of text.matchAll(IMPORT)) {
-    const helper = specifier.startsWith(".") && localFile(path.resolve(path.dirname(file), specifier))
-    if (helper) scan(realpathSync(helper), texts)
-  }
+export interface Imported {
+  module: Record<string, unknown>
+  /** The packages that it cannot be imported without, and that were not installed for it. */
+  supplied: string[]
 }
 
-function missing(specifier: string, file: string): boolean {
+/** One try at importing a file. */
+export interface Attempt {
+  file: string
+  sources(): SourceGraph
+  /** Whether to pass over what the runtime remembers of these files: their old code, or their failure. */
+  fresh: boolean
+  /** The packages that earlier tries missed. */
+  missed: string[]
+}
+
+export interface ImportOptions {
+  /** Collects the paths whose change calls for a new import, also when this one fails. */
+  watched?: string[]
+  /** Installs a missing package, if it is one to supply, and gives a folder from which it resolves. */
+  fetchPackage?(name: string): Promise<string | undefined>
+}
+
+interface BuildError {
+  message: string
+  errors?: BuildError[]
+  position?: { file: string; line: number; column: number }
+}
+
+const texts = new Map<string, string>()
+const imports = new Map<string, { version: string; result: Promise<Imported> }>()
+
+function missingPackage(error: unknown): string | undefined {
+  const specifier = /^Cannot find (?:package|module) ['"]([@\w][^'":]*)['"]/.exec(causeOf(error))?.[1]
+  return specifier && packageOf(specifier)
+}
+
+/** Bun's message for a syntax error only counts the errors, or leaves out the file. */
+function located(error: unknown): unknown {
+  const { message, position } =
+    (error as BuildError | undefined)?.errors?.[0] ?? (error as BuildError | undefined) ?? {}
+  return position?.file
+    ? new Error(`${position.file.split("?")[0]}:${position.line}:${position.column}: ${message}`)
+    : error
+}
+
+async function importInTime(attempt: Attempt): Promise<Imported> {
+  const { importOnce } = await (bun ? import("./import-on-bun.ts") : import("./import-on-node.ts"))
+  const imported = importOnce(attempt)
+  if (await settlesWithin(START_DEADLINE_MS, imported)) return imported
+  throw new Error(`it was still being imported after ${START_DEADLINE_MS / 1000} s`)
+}
+
+async function importSupplying(attempt: Attempt, options: ImportOptions): Promise<Imported> {
   try {
-    return !bun?.resolveSync(specifier, path.dirname(file))
-  } catch {
-    return true
+    return await importInTime(attempt)
+  } catch (error) {
+    const name = missingPackage(error)
+    if (!name) throw located(error)
+    // First try a stand-in, or just once more: OpenCode's own import may have failed before the package was installed.
+    const misses = attempt.missed.filter((other) => other === name).length
+    if (misses > 0 || !(bun || hasStandIn(name))) {
+      const folder = misses < 2 && (await options.fetchPackage?.(name))
+      if (!folder) throw error
+      standIns.folders[name] = folder
+    }
+    return importSupplying({ ...attempt, fresh: true, missed: [...attempt.missed, name] }, options)
   }
 }
 
-/** Imports a plugin, again if it or a helper has changed. Adds the files that it is made of to `files`. */
-export async function importPlugin(entry: string, files: string[]): Promise<Module> {
+/**
+ * Imports a plugin as OpenCode's Bun would. A module that is already evaluated, by OpenCode too, is reused, unless
+ * it or a helper has changed since. Files in node_modules count as never changing.
+ */
+export async function importPlugin(entry: string, options: ImportOptions = {}): Promise<Imported> {
   const file = realpathSync(entry)
-  const texts = new Map<string, string>()
-  scan(file, texts)
-  if (!file.includes("node_modules")) files.push(...texts.keys())
-  const text = [...texts.values()].join("\0")
-  const before = imported.get(file)
-  if (before?.text === text) return before.module
-  const url = pathToFileURL(file)
-  if (bun) {
-    const needy = [...texts].filter(([name, code]) =>
-      Object.keys(SUPPLIED).some((s) => code.includes(s) && missing(s, name)),
-    )
-    for (const [name] of needy.filter(([name]) => !patched.has(name))) {
-      patched.add(name)
-      const filter = new RegExp(`^${name.replace(/[^\w/]/g, "\\$&")}$`)
-      const contents = (): string =>
-        readFileSync(name, "utf8").replace(IMPORT, (all, head, s) =>
-          SUPPLIED[s] && missing(s, name) ? head + JSON.stringify(SUPPLIED[s]) : all,
-        )
-      bun.plugin({
-        name: "plugspan",
-        setup: (build) => build.onLoad({ filter }, () => ({ contents: contents(), loader: "ts" })),
-      })
-    }
-    if (before || needy.length > 0) for (const name of texts.keys()) delete require.cache[name]
-  } else {
-    if (version++ === 0) nodeModule.register(pathToFileURL(here("node-hooks.js")))
-    url.searchParams.set("plugspan", JSON.stringify({ version, supplied: SUPPLIED }))
+  const local: SourceGraph = isInstalled(file) ? new Map() : scanSources(file)
+  const before = imports.get(file)
+  let fresh = before !== undefined
+  for (const [name, { text, gaps }] of local) {
+    options.watched?.push(name, ...gaps)
+    fresh ||= (texts.get(name) ?? text) !== text
+    texts.set(name, text)
   }
-  const module: Promise<Module> = require(here("native-import.cjs"))(url.href)
-  imported.set(file, { text, module })
-  return module
+  const version = Array.from(local.values(), ({ text }) => text).join("\0")
+  if (before?.version === version) return before.result
+
+  const sources = (): SourceGraph => (local.size > 0 ? local : scanSources(file))
+  const result = importSupplying({ file, sources, fresh, missed: [] }, options)
+  const entered = { version, result }
+  imports.set(file, entered)
+  // An install can mend this without any edit.
+  result.catch((error: unknown) => missingPackage(error) && (entered.version = "\0"))
+  return result
 }

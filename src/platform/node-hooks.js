@@ -1,39 +1,82 @@
-// Node's module hooks: they resolve and load modules as Bun does. JavaScript, because they make TypeScript loadable.
+// Node's module hooks: they find and load modules as Bun does. JavaScript, because they make TypeScript loadable.
 import { readFileSync } from "node:fs"
+import { createRequire } from "node:module"
 import { fileURLToPath, pathToFileURL } from "node:url"
+import { receiveMessageOnPort } from "node:worker_threads"
 import { localFile } from "./local-file.js"
 
-/** The query on a plugin's URL. It holds the plugin's version, and what to use for packages that are not installed. */
-const QUERY = "plugspan"
-const suppliedFor = new Map()
+const require = createRequire(import.meta.url)
+const VERSION = "?plugspan="
+const PATH = /^(\.\.?(\/|$)|\/|file:)/
+const MODULE_SYNTAX = /^(import\s*[\w{*"']|export\s)/m
+
+const ports = []
+let standIns = { files: {}, folders: {} }
+
+export function initialize(data) {
+  if (data) ports.push(data.port)
+}
+
+async function resolvePath(specifier, context, next) {
+  const url = new URL(specifier, context.parentURL)
+  const parent = new URL(context.parentURL)
+  const file = localFile(fileURLToPath(url))
+  if (!file) return next(specifier, context)
+  const found = await next(pathToFileURL(file).href + url.search + url.hash, context)
+  const [isInstalled, parentIsInstalled] = [found.url, parent.href].map((href) => href.includes("/node_modules/"))
+  const inherits = !url.search && parent.search.startsWith(VERSION) && isInstalled === parentIsInstalled
+  return inherits ? { ...found, url: found.url + parent.search } : found
+}
+
+async function resolvePackage(specifier, context, next) {
+  const importer = fileURLToPath(context.parentURL)
+  try {
+    return await next(specifier, context)
+  } catch (error) {
+    if (error.code !== "ERR_MODULE_NOT_FOUND") throw error
+    for (const port of ports) for (let got; (got = receiveMessageOnPort(port));) standIns = got.message
+    const file = standIns.files[specifier]
+    const folder = Object.entries(standIns.folders).find(([name]) => `${specifier}/`.startsWith(`${name}/`))?.[1]
+    if (!file && !folder) throw error
+    for (const port of ports) port.postMessage({ importer, specifier })
+    return file ? next(pathToFileURL(file).href) : next(specifier, { parentURL: pathToFileURL(`${folder}/`).href })
+  }
+}
 
 export async function resolve(specifier, context, next) {
-  const parent = context.parentURL?.startsWith("file:") ? new URL(context.parentURL) : undefined
-  const query = new URL(specifier.startsWith("file:") ? specifier : (parent ?? "file:///")).searchParams.get(QUERY)
-  const { version, supplied } = query ? JSON.parse(query) : {}
-  const isPath = /^(\.\.?(\/|$)|\/|file:)/.test(specifier)
-  const file = isPath && parent && localFile(fileURLToPath(new URL(specifier, parent)))
-  let resolved
-  try {
-    resolved = await next(file && !specifier.includes("?") ? pathToFileURL(file).href : specifier, context)
-  } catch (error) {
-    const standIn = suppliedFor.get(specifier)
-    if (!standIn) throw error
-    return next(pathToFileURL(standIn).href, context)
-  } finally {
-    for (const [name, standIn] of Object.entries(supplied ?? {})) suppliedFor.set(name, standIn)
-  }
-  if (!version || !file || (resolved.url.includes("/node_modules/") && !specifier.startsWith("file:"))) return resolved
-  const url = new URL(resolved.url)
-  url.searchParams.set(QUERY, JSON.stringify({ version }))
-  return { ...resolved, url: url.href }
+  if (!context.parentURL?.startsWith("file:")) return next(specifier, context)
+  const found = await (PATH.test(specifier) ? resolvePath : resolvePackage)(specifier, context, next)
+  return /\.json(\?|$)/.test(found.url) ? { ...found, importAttributes: { type: "json" } } : found
+}
+
+function toJavaScript(file, text) {
+  const { code, errors } = require("oxc-transform").transformSync(file, text)
+  const error = errors.find(({ severity }) => severity === "Error")
+  if (!error) return code
+  const lines = Buffer.from(text).subarray(0, error.labels[0]?.start).toString().split("\n")
+  throw new SyntaxError(`${file}:${lines.length}:${lines.at(-1).length + 1}: ${error.message}`)
+}
+
+/** Bun has these in ES modules too. */
+function withBunsNames(code) {
+  const uses = (name) =>
+    new RegExp(`(?<![.\\w])${name}\\b`).test(code) &&
+    !new RegExp(`\\b(const|let|var|function|as) ${name}\\b`).test(code)
+  const head = [
+    /\bimport\.meta\.(dir|path)\b/.test(code) &&
+      "Object.assign(import.meta, { dir: import.meta.dirname, path: import.meta.filename });",
+    uses("__dirname") && "var __dirname = import.meta.dirname;",
+    uses("require\\(?") && "var require = process.getBuiltinModule('module').createRequire(import.meta.url);",
+  ]
+  return code.startsWith("#!") ? code : head.filter(Boolean).join("") + code
 }
 
 export async function load(url, context, next) {
-  if (!url.startsWith("file:") || !/\.m?tsx?$/.test(new URL(url).pathname)) return next(url, context)
-  const file = fileURLToPath(url)
-  const { transformSync } = await import("oxc-transform")
-  const { code, errors } = transformSync(file, readFileSync(file, "utf8"))
-  if (errors[0]) throw new SyntaxError(`${file}: ${errors[0].message}`)
-  return { format: "module", source: code, shortCircuit: true }
+  const file = url.startsWith("file:") ? fileURLToPath(url) : ""
+  const isTypeScript = /\.(m?ts|[jt]sx)$/.test(file)
+  if (!isTypeScript && !(file.endsWith(".js") && context.format !== "module")) return next(url, context)
+  const text = readFileSync(file, "utf8")
+  // Bun goes by the syntax, whatever "type" the nearest package.json gives.
+  if (!isTypeScript && (url.includes("/node_modules/") || !MODULE_SYNTAX.test(text))) return next(url, context)
+  return { format: "module", source: withBunsNames(isTypeScript ? toJavaScript(file, text) : text), shortCircuit: true }
 }

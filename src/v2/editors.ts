@@ -71,6 +71,8 @@ export function blankAgent(id: string): AgentInfo {
   return { id, name: id, request: { settings: {}, headers: {}, body: {} }, mode: "primary", hidden: false, permissions }
 }
 
+export const blankProvider = (id: string): ProviderInfo => ({ id, name: id, activation: "auto", package: "" })
+
 /** With `blank`, updating a missing entry creates it. */
 function collection<Value>(entries: Map<string, Value>, blank?: (id: string) => Value): Collection<Value> {
   return {
@@ -98,7 +100,7 @@ function modelChanges(recordOf: (id: string) => ProviderRecord | undefined, reco
 
 function providerEditor(records: States["provider"]): Editors["provider"] {
   const recordOf = (id: string): ProviderRecord => {
-    const record = records.get(id) ?? { provider: { id, name: id, activation: "auto", package: "" }, models: new Map() }
+    const record = records.get(id) ?? { provider: blankProvider(id), models: new Map() }
     records.set(id, record)
     return record
   }
