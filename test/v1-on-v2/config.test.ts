@@ -22,7 +22,7 @@ const PLUGIN = v1Plugin(
     config.permission.bash = { ...config.permission.bash, "touch *": "deny" }
     config.tools = { glob: false }
     config.instructions = [...config.instructions, "rules/*.md"]
-    config.skills = { paths: ["kit"] }
+    config.skills = { paths: ["kit"], urls: [skills.url + "shelf"] }
     config.mcp = { zoo: ${JSON.stringify(SERVER)} }
 
     const { options, models } = config.provider.scripted
@@ -44,6 +44,12 @@ const PLUGIN = v1Plugin(
       mark(data ?? error)
       return "called"
     } }) },`,
+  `const served = {
+    "/shelf/index.json": '{ "skills": [{ "name": "served", "files": ["SKILL.md"] }] }',
+    "/shelf/served/SKILL.md": "---\\nname: served\\ndescription: From a URL\\n---\\nSERVED-BODY",
+    "/shelf/escaping/index.json": '{ "skills": [{ "name": "served", "files": ["SKILL.md", "../../../outside"] }] }',
+  }
+  const skills = Bun.serve({ port: 0, hostname: "127.0.0.1", fetch: ({ url }) => new Response(served[new URL(url).pathname] ?? "") })`,
 )
 
 const FAULTY = v1Plugin(`config: async (config) => {
@@ -53,7 +59,7 @@ const FAULTY = v1Plugin(`config: async (config) => {
   config.command.empty = { description: "Has no template" }
   config.mcp.nowhere = { type: "remote" }
   config.formatter = false
-  config.skills.urls = ["http://127.0.0.1:0/skills"]
+  config.skills.urls.push(config.skills.urls[0] + "/escaping")
   config.instructions.shift()
 }`)
 
@@ -80,6 +86,10 @@ const client = (method: string, input?: object) => async (host, marks) => {
   return marks().at(-1)
 }
 const pick = (object, ...keys: string[]) => Object.fromEntries(keys.map((key) => [key, object[key] ?? undefined]))
+
+test("`config` adds an MCP server whose tools the very first request has", async () => {
+  expect(await same(async (host) => "zoo_echo" in (await host.turn()).tools)).toBe(true)
+})
 
 test("`config` is given the user's config, with agents and commands from Markdown files", async () => {
   expect(await same(async (host) => (await host.turn(), host.marks()[0]))).toEqual([
@@ -174,6 +184,10 @@ test("`config` adds a skill, and `GET /skill` lists it", async () => {
   ])
 })
 
+test("`config` adds the skills that a URL serves", async () => {
+  expect(await same(async (host) => (await host.call("skill", { name: "served" })).output.includes("SERVED-BODY"))).toBe(true)
+})
+
 test("`config` sets the small model", async () => {
   const model = await same(async (host) => {
     const { session } = await host.turn("hi", [], { title: false })
@@ -196,7 +210,6 @@ test("`config` adds an MCP server, for `mcp.status`, `mcp.disconnect`, `mcp.conn
     const call = (method: string, input?: object) => client(method, input)(host, marks)
     const becomes = (name: string, status: string) =>
       host.until(async () => (await call("mcp.status"))[name]?.status === status)
-    await becomes("zoo", "connected")
     const first = await host.call("zoo_echo", { text: "okapi" })
     await call("mcp.disconnect", { path: { name: "zoo" } })
     await becomes("zoo", "disabled")

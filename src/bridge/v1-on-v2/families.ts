@@ -12,10 +12,6 @@ export const FAMILIES: Family[] = [
   { load: async () => (await import("./config/index.ts")).bridgeConfig },
   { hooks: ["provider", "auth"], load: async () => (await import("./provider/index.ts")).bridgeProviders },
   {
-    hooks: ["experimental.provider.small_model"],
-    load: async () => (await import("./provider/small-model.ts")).bridgeSmallModel,
-  },
-  {
     hooks: ["experimental.text.complete"],
     load: async () => (await import("./provider/text-complete.ts")).bridgeTextComplete,
   },
@@ -28,6 +24,10 @@ export const FAMILIES: Family[] = [
   { hooks: ["tool"], load: async () => (await import("./tools.ts")).bridgeTools },
   { load: async () => (await import("./todos.ts")).bridgeTodos },
   { hooks: ["chat.message"], load: async () => (await import("./prompt.ts")).bridgePrompt },
+  {
+    hooks: ["experimental.provider.small_model"],
+    load: async () => (await import("./provider/small-model.ts")).bridgeSmallModel,
+  },
   { load: async () => (await import("./prompt-notes.ts")).bridgePromptNotes },
   {
     hooks: ["experimental.session.compacting", "experimental.compaction.autocontinue"],

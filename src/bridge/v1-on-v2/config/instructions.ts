@@ -5,8 +5,7 @@ import { readText } from "../../../load/documents.ts"
 import { resolvePath, upwards } from "../../../load/places.ts"
 import type { Bridge } from "../bridge.ts"
 import { addedItems, type ConfigChange } from "./change.ts"
-
-const DOWNLOAD_MS = 5000
+import { download } from "./download.ts"
 
 const isUrl = (source: string): boolean => /^https?:\/\//.test(source)
 
@@ -19,12 +18,6 @@ async function filesFor({ directory, worktree }: Bridge, source: string): Promis
   return (await Promise.all(upwards(directory, worktree).map((folder) => find(pattern, folder)))).flat()
 }
 
-async function download(url: string): Promise<string> {
-  const response = await fetch(url, { signal: AbortSignal.timeout(DOWNLOAD_MS) })
-  if (!response.ok) throw new Error(`it answered ${response.status}`)
-  return response.text()
-}
-
 /** Files are found and read for each request, as on OpenCode 1: plugins rewrite them while a session runs. */
 export async function applyInstructions(bridge: Bridge, change: ConfigChange): Promise<void> {
   const sources = addedItems(change, ["instructions"])
@@ -34,7 +27,7 @@ export async function applyInstructions(bridge: Bridge, change: ConfigChange): P
       (text) => text && `Instructions from: ${source}\n${text}`,
       (error) => change.refuse(["instructions"], `${source} cannot be read: ${causeOf(error)}`),
     )
-  const downloads = sources.filter(isUrl).map((url) => section(url, download(url)))
+  const downloads = sources.filter(isUrl).map((url) => section(url, download(url).then((response) => response.text())))
 
   await bridge.ctx.session.hook("context", async ({ system }) => {
     const found = await Promise.all(

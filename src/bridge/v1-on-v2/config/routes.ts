@@ -4,7 +4,7 @@ import type { ClientCall, Routes } from "../../../v1/client.ts"
 import type { Bridge } from "../bridge.ts"
 import { runCommand, type CommandConfig, type Invocation } from "./command-run.ts"
 import { currentCommands } from "./commands.ts"
-import { serverOf } from "./mcp.ts"
+import { serverOf, serversReady } from "./mcp.ts"
 import { placeholdersIn } from "./template.ts"
 import { transform } from "./transform.ts"
 
@@ -25,6 +25,7 @@ export function configRoutes(bridge: Bridge): Routes {
     if (!(name in (await mcpStatus())))
       throw Object.assign(new Error(`there is no MCP server "${name}"`), { name: "NotFoundError" })
     await transform(bridge, ctx.mcp, (editor) => editor.update(name, (server) => void (server.disabled = !enabled)))
+    await serversReady(bridge, [name])
     return true
   }
 
@@ -61,6 +62,7 @@ export function configRoutes(bridge: Bridge): Routes {
     "mcp.status": mcpStatus,
     async "mcp.add"({ body }: ClientCall<{ name: string; config: V1Mcp }>) {
       await transform(bridge, ctx.mcp, (editor) => editor.set(body.name, serverOf(body.config)))
+      await serversReady(bridge, [body.name])
       return mcpStatus()
     },
     "mcp.connect": ({ path }) => switchServer(path.name ?? "", true),

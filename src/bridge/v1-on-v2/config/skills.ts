@@ -6,6 +6,7 @@ import { resolvePath } from "../../../load/places.ts"
 import { defined } from "../../../translate/records.ts"
 import type { Bridge } from "../bridge.ts"
 import { addedItems, type ConfigChange } from "./change.ts"
+import { downloadSkills } from "./download.ts"
 import { transform } from "./transform.ts"
 
 async function readSkill(path: string): Promise<SkillInfo> {
@@ -22,11 +23,13 @@ async function readSkill(path: string): Promise<SkillInfo> {
 }
 
 export async function applySkills(bridge: Bridge, change: ConfigChange): Promise<void> {
-  if (addedItems(change, ["skills", "urls"]).length > 0)
-    change.refuse(["skills", "urls"], "OpenCode 2 downloads only the skills named in your own config")
+  const downloads = addedItems(change, ["skills", "urls"]).map((url) =>
+    downloadSkills(url).catch((error) => (change.refuse(["skills", "urls"], `${url}: ${causeOf(error)}`), [])),
+  )
+  const paths = addedItems(change, ["skills", "paths"]).map((name) => resolvePath(bridge.directory, name))
   const skills: SkillInfo[] = []
-  for (const folder of addedItems(change, ["skills", "paths"])) {
-    const files = await glob("**/SKILL.md", { cwd: resolvePath(bridge.directory, folder), absolute: true })
+  for (const cwd of [...paths, ...(await Promise.all(downloads)).flat()]) {
+    const files = await glob("**/SKILL.md", { cwd, absolute: true })
     const read = files
       .toSorted()
       .map((file) =>
