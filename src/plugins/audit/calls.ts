@@ -2,7 +2,7 @@ import { RecentMap } from "../../contract/recent.ts"
 import type * as V2 from "../../contract/v2.ts"
 import { type ProjectEvent, watchProjectEvents } from "../../portable/project-events.ts"
 import { unseenCalls } from "./code-mode.ts"
-import { type Ending, endingOfEvent, endingOfHook } from "./endings.ts"
+import { type Ending, endingOfEvent, endingOfHook, INTERRUPTED } from "./endings.ts"
 import { type Entry, FORMAT_VERSION } from "./format.ts"
 
 interface Place {
@@ -21,7 +21,7 @@ interface Call {
   seen: Attempt[]
   running: Attempt[]
   announced?: Attempt
-  logged: boolean
+  logged?: boolean
 }
 
 const EVENTS = [
@@ -30,6 +30,8 @@ const EVENTS = [
   "session.tool.called",
   "session.tool.success",
   "session.tool.failed",
+  "session.execution.interrupted",
+  "session.execution.failed",
 ] as const
 const REMEMBERED = 1000
 
@@ -43,11 +45,13 @@ export async function watchCalls(
   onError: (error: unknown) => void,
 ): Promise<() => void> {
   const calls = new RecentMap<string, Call>(REMEMBERED)
+  // Whatever is heard of these from now on comes late.
+  const closed = new RecentMap<string, true>(REMEMBERED)
   const agents = new RecentMap<string, string>(REMEMBERED)
   const keyOf = (messageID: string, id: string): string => `${messageID} ${id}`
 
   function callAt(key: string): Call {
-    const call = calls.get(key) ?? { seen: [], running: [], logged: false }
+    const call = calls.get(key) ?? { seen: [], running: [] }
     calls.set(key, call)
     return call
   }
@@ -62,31 +66,46 @@ export async function watchCalls(
     onEntry({ ...start, agent, tool, outcome, durationMs, ...more, input: input ?? null })
   }
 
+  function close(key: string, ending: (attempt: Attempt) => Ending): void {
+    const { running, announced, logged } = callAt(key)
+    calls.delete(key)
+    closed.set(key, true)
+    const attempts = running.length > 0 || logged || !announced ? running : [announced]
+    for (const attempt of attempts) end(attempt, ending(attempt))
+  }
+
   function onEvent(event: ProjectEvent<(typeof EVENTS)[number]>): void {
-    const { sessionID, assistantMessageID } = event.data
+    const { sessionID } = event.data
     if (event.type === "session.step.started") return void agents.set(sessionID, event.data.agent)
-    const key = keyOf(assistantMessageID, event.data.id)
+    if (event.type === "session.execution.interrupted" || event.type === "session.execution.failed") {
+      const cutOff = [...calls].filter(([, { announced }]) => announced?.sessionID === sessionID)
+      for (const [key] of cutOff) close(key, () => INTERRUPTED)
+      return
+    }
+    const key = keyOf(event.data.assistantMessageID, event.data.id)
+    if (closed.has(key)) return
     const call = callAt(key)
     if (event.type === "session.tool.input.started") {
       call.announced = begin(event.data, event.data.name, agents.get(sessionID) ?? "")
     } else if (event.type === "session.tool.called") {
       const { tool = "", agent = "" } = call.announced ?? {}
       call.announced = begin(event.data, tool, agent, event.data.input)
-    } else {
-      calls.delete(key)
-      const attempts = call.running.length > 0 || call.logged || !call.announced ? call.running : [call.announced]
-      for (const attempt of attempts) end(attempt, endingOfEvent(event, attempt.input))
-    }
+    } else close(key, ({ input }) => endingOfEvent(event, input))
   }
 
   await ctx.tool.hook("execute.before", (event) => {
-    const call = callAt(keyOf(event.messageID, event.id))
+    const key = keyOf(event.messageID, event.id)
+    const call = callAt(key)
     const attempt = begin(event, event.tool, event.agent, event.input)
+    // A provider may use an id again.
+    closed.delete(key)
     call.seen.push(attempt)
     call.running.push(attempt)
   })
   await ctx.tool.hook("execute.after", (event) => {
-    const call = callAt(keyOf(event.messageID, event.id))
+    const key = keyOf(event.messageID, event.id)
+    if (closed.has(key)) return
+    const call = callAt(key)
     const { tool, input } = event
     // Another plugin may have replaced the input or the tool since this one saw them.
     const likely = [(it: Attempt) => it.input === input, (it: Attempt) => it.tool === tool]
@@ -105,8 +124,6 @@ export async function watchCalls(
   const stop = watchProjectEvents(ctx, { types: EVENTS, onEvent, onError })
   return () => {
     stop()
-    const unfinished = [...calls.values()].flatMap((call) => call.running.splice(0))
-    for (const attempt of unfinished)
-      end(attempt, { outcome: "error", error: "The audit stopped before the call ended." })
+    for (const key of Array.from(calls.keys())) close(key, () => INTERRUPTED)
   }
 }

@@ -7,8 +7,10 @@ type HookResult =
   | { status: "completed"; result: { metadata?: Readonly<Record<string, unknown>> } }
   | { status: "error"; error: unknown }
 
+export const INTERRUPTED: Ending = { outcome: "error", error: "Tool execution interrupted" }
+
 /** How both OpenCodes word a refusal by the user or by a permission rule. */
-const REFUSED = /^The user (?:declined|rejected permission|has specified a rule)/
+const REFUSED = /^The user (?:declined|rejected permission|has specified a rule)|^Permission denied: [\w-]+$/
 /** Why a call that no hook stopped may still not run. */
 const NOT_RUNNABLE = /^(?:No tool named|Tool is not available|Tools are disabled)/
 
