@@ -1,4 +1,4 @@
-import type { ToolContext } from "@opencode/plugin/promise/tool"
+import type { ToolContext, ToolEditor } from "@opencode/plugin/promise/tool"
 import { BUILTIN_TOOLS, RENAMED_TOOLS } from "../../contract/names.ts"
 import { causeOf } from "../../contract/reporter.ts"
 import type * as V1 from "../../contract/v1.ts"
@@ -7,6 +7,7 @@ import { isRecord, toolsInto } from "../../translate/tools.ts"
 import { argumentSchema, type JsonSchema } from "../../v1/tool-schema.ts"
 import type { Bridge } from "./bridge.ts"
 import { storable } from "./tool-results.ts"
+import { transformLast } from "./transform.ts"
 
 interface Offer {
   name: string
@@ -59,8 +60,8 @@ async function offersOf({ runtime, reporter, tools }: Bridge): Promise<Offer[]> 
       reporter.problem({ subject: plugin, cause: `its tool "${written}" ${cause}` })
     try {
       if (typeof definition?.execute !== "function") throw new Error("it has no execute function")
-      const name = (written === "execute" ? tools.v2.name(written) : written).replace(/[^\w-]/g, "_")
-      if (name !== written) report(`is offered as "${name}", since OpenCode 2 does not take that name`)
+      const name = tools.v2.name(written)
+      if (name !== written) reporter.log("info", `plugspan: ${plugin}: its tool "${written}" is offered as "${name}"`)
       offers.push({
         name,
         description: definition.description ?? "",
@@ -86,7 +87,7 @@ async function keepOffered({ ctx }: Bridge, offers: Offer[]): Promise<void> {
 
 export async function bridgeTools(bridge: Bridge): Promise<void> {
   const offers = await offersOf(bridge)
-  await bridge.ctx.tool.transform((tools) => {
+  const offerAll = (tools: ToolEditor): void => {
     // A plugin's `bash` replaces the shell on OpenCode 1. Left in, the original would be a way around it.
     for (const { v1, v2 } of RENAMED_TOOLS) if (v1 !== v2 && offers.some(({ name }) => name === v1)) tools.remove(v2)
     for (const { name, description, schema, definition } of offers) {
@@ -99,6 +100,9 @@ export async function bridgeTools(bridge: Bridge): Promise<void> {
           resultOf(await definition.execute((args ?? {}) as never, contextFor(bridge, call))) as never,
       })
     }
-  })
+  }
+  await bridge.ctx.tool.transform(offerAll)
+  // OpenCode 2 adds its browser tools after every plugin's, and would replace one of the same name.
+  if (offers.some(({ name }) => name.startsWith("browser_"))) await transformLast(bridge, bridge.ctx.tool, offerAll)
   await keepOffered(bridge, offers)
 }

@@ -4,7 +4,7 @@ import { full, none, partial, type SupportTable } from "../support.ts"
 export const V1_ON_V2: SupportTable = {
   Hooks: {
     tool: partial(
-      "The context has no `messages` or `extra`. A tool named `execute` is offered as `execute_tool`. One named `shell`, `patch`, `subagent` or `websearch` replaces OpenCode 2's own.",
+      "The context has no `messages` or `extra`. A tool named `execute` is offered as `execute_tool`, and a dot or the like in a name becomes `_`. One named `shell`, `patch`, `subagent` or `websearch` replaces OpenCode 2's own.",
     ),
     "tool.execute.before": full,
     "tool.execute.after": partial(
@@ -32,8 +32,12 @@ export const V1_ON_V2: SupportTable = {
     config: partial(
       "Agents, commands, MCP servers, skills, instructions, permissions, tool switches, providers and models apply. Any other change is reported.",
     ),
-    "command.execute.before": partial("Not called for `/init`, `/review`, MCP prompts or another OpenCode 2 plugin's commands."),
-    auth: partial("A prompt with a `condition` function is always shown. The loader's `fetch` gets only the requests of sessions."),
+    "command.execute.before": partial(
+      "Not called for `/init`, `/review`, MCP prompts or another OpenCode 2 plugin's commands.",
+    ),
+    auth: partial(
+      "A prompt with a `condition` function is always shown. The loader's `fetch` gets only the requests of sessions.",
+    ),
     provider: full,
     "experimental.provider.small_model": partial("Chooses the model that writes titles."),
     "experimental.text.complete": partial(

@@ -7,7 +7,7 @@ import type { Bridge } from "../bridge.ts"
 import { catalogOf } from "../provider/catalog.ts"
 import { rulesFor } from "./agent-rules.ts"
 import { changedKeys, type ConfigChange } from "./change.ts"
-import { transform, transformLast } from "./transform.ts"
+import { transform, transformLast } from "../transform.ts"
 
 type Agents = ReadonlyMap<string, AgentConfig>
 

@@ -7,7 +7,7 @@ import { follow } from "../provider/follow.ts"
 import { newMessageID } from "../../../translate/ids.ts"
 import { changedKeys, type ConfigChange } from "./change.ts"
 import type { CommandConfig } from "./command-run.ts"
-import { transformLast } from "./transform.ts"
+import { transformLast } from "../transform.ts"
 
 /** The commands that plugins added or changed. */
 const pluginCommands = new WeakMap<Bridge, ReadonlyMap<string, CommandConfig>>()

@@ -3,7 +3,7 @@ import { causeOf } from "../../../contract/reporter.ts"
 import { mcpToV2, type V1Mcp } from "../../../translate/config.ts"
 import type { Bridge } from "../bridge.ts"
 import { changedKeys, type ConfigChange } from "./change.ts"
-import { transform } from "./transform.ts"
+import { transform } from "../transform.ts"
 
 /** The same server for OpenCode 2, with its tools offered one by one as on OpenCode 1, where prompts name them. */
 export function serverOf(config: V1Mcp): never {
@@ -24,7 +24,9 @@ async function waitUntil(ms: number, holds: () => Promise<boolean>): Promise<voi
 /** Waits until these servers have failed or their tools are offered. OpenCode 2 would start a turn without them. */
 export async function serversReady({ ctx }: Bridge, names: readonly string[]): Promise<void> {
   const having = async (status: string): Promise<string[]> =>
-    (await ctx.mcp.list()).data.flatMap((server) => (names.includes(server.name) && server.status.status === status ? server.name : []))
+    (await ctx.mcp.list()).data.flatMap((server) =>
+      names.includes(server.name) && server.status.status === status ? server.name : [],
+    )
   await waitUntil(CONNECT_MS, async () => (await having("pending")).length === 0)
   const namespaces = (await having("connected")).map((name) => name.replace(/[^\w-]/g, "_"))
   await waitUntil(LIST_MS, async () => {

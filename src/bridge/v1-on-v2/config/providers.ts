@@ -5,7 +5,7 @@ import type { Bridge } from "../bridge.ts"
 import { overrideProviders, type ProviderOverride } from "../provider/configure.ts"
 import { PLAIN_HTTP, routeThroughFetch, type Fetch } from "../provider/fetch.ts"
 import { addedItems, changedKeys, type ConfigChange } from "./change.ts"
-import { transform, transformLast } from "./transform.ts"
+import { transform, transformLast } from "../transform.ts"
 
 /** Makes the providers exist, with a way to connect, before the user's policies are applied. */
 async function declare(bridge: Bridge, providers: ReadonlyMap<string, ProviderOverride>): Promise<void> {

@@ -6,7 +6,7 @@ import { runCommand, type CommandConfig, type Invocation } from "./command-run.t
 import { currentCommands } from "./commands.ts"
 import { serverOf, serversReady } from "./mcp.ts"
 import { placeholdersIn } from "./template.ts"
-import { transform } from "./transform.ts"
+import { transform } from "../transform.ts"
 
 /** The routes for config, agents, skills, commands and MCP servers. */
 export function configRoutes(bridge: Bridge): Routes {

@@ -7,7 +7,7 @@ import { defined } from "../../../translate/records.ts"
 import type { Bridge } from "../bridge.ts"
 import { addedItems, type ConfigChange } from "./change.ts"
 import { downloadSkills } from "./download.ts"
-import { transform } from "./transform.ts"
+import { transform } from "../transform.ts"
 
 async function readSkill(path: string): Promise<SkillInfo> {
   const { data, content } = readMarkdown(path)

@@ -2,7 +2,7 @@ import type { ModelInfo, ProviderInfo } from "@opencode/client"
 import type { ProviderConfig } from "@opencode-ai/sdk/v2"
 import { configureModel, configureProvider } from "../../../translate/provider-config.ts"
 import type { Bridge } from "../bridge.ts"
-import { transformLast } from "../config/transform.ts"
+import { transformLast } from "../transform.ts"
 
 export interface ProviderOverride extends ProviderConfig {
   /** Members of OpenCode 2's provider that OpenCode 1's config has no word for. */

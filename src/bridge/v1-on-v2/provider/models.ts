@@ -1,7 +1,7 @@
 import type { ModelInfo } from "@opencode/client"
 import { modelToV2 } from "../../../translate/models.ts"
 import type { Bridge } from "../bridge.ts"
-import { transform } from "../config/transform.ts"
+import { transform } from "../transform.ts"
 import { onEachAccount } from "./accounts.ts"
 import { configuredProvider, providerRecords } from "./catalog.ts"
 

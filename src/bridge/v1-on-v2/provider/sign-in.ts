@@ -8,7 +8,7 @@ import type * as V1 from "../../../contract/v1.ts"
 import { credentialToV2 } from "../../../translate/credentials.ts"
 import { defined } from "../../../translate/records.ts"
 import type { Bridge } from "../bridge.ts"
-import { transform } from "../config/transform.ts"
+import { transform } from "../transform.ts"
 
 type Method = V1.AuthHook["methods"][number]
 type Prompt = NonNullable<Method["prompts"]>[number]

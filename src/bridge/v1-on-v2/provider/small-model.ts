@@ -1,7 +1,7 @@
 import type { ModelRef } from "@opencode/client"
 import type * as V1 from "../../../contract/v1.ts"
 import type { Bridge } from "../bridge.ts"
-import { transform } from "../config/transform.ts"
+import { transform } from "../transform.ts"
 import { catalogOf } from "./catalog.ts"
 
 const HOOK = "experimental.provider.small_model"

@@ -1,7 +1,7 @@
 import { RecentMap } from "../../../contract/recent.ts"
 import { partID } from "../../../translate/parts.ts"
 import type { Bridge } from "../bridge.ts"
-import { transform } from "../config/transform.ts"
+import { transform } from "../transform.ts"
 import { newMessageID } from "../../../translate/ids.ts"
 import { follow } from "./follow.ts"
 import { rewriteTexts } from "./text-stream.ts"

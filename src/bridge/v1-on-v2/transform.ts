@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises"
-import { causeOf } from "../../../contract/reporter.ts"
-import type * as V2 from "../../../contract/v2.ts"
-import type { Bridge } from "../bridge.ts"
+import { causeOf } from "../../contract/reporter.ts"
+import type * as V2 from "../../contract/v2.ts"
+import type { Bridge } from "./bridge.ts"
 
 interface Domain<Editor> {
   transform(edit: (editor: Editor) => void): Promise<V2.Registration>
