@@ -57,7 +57,12 @@ export default function tools({ maxFiles }: z.output<typeof schema>): V2.Plugin 
             description,
             input,
             options: { codemode: false },
-            execute: async (args, { signal }) => ({ content: JSON.stringify(await run(args, { ...place, signal })) }),
+            async execute(args, { sessionID, agent, messageID, id, signal }) {
+              // Neither OpenCode applies an "ask" rule to a plugin's tool unless the tool asks.
+              const source = { type: "tool", messageID, id } as const
+              await ctx.permission.assert({ sessionID, agent, source, action: name, resources: ["*"], save: ["*"] })
+              return { content: JSON.stringify(await run(args, { ...place, signal })) }
+            },
           })
         }
       })
