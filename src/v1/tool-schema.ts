@@ -26,9 +26,11 @@ function gatherNotes(value: unknown, notes: Map<ForeignZod, object>, seen = new 
 function requireAsV1({ zodSchema, jsonSchema }: { zodSchema: core.$ZodTypes; jsonSchema: JsonSchema }): void {
   const { def } = zodSchema._zod
   if (def.type !== "object") return
-  const required = Object.keys(def.shape).filter((name) => def.shape[name]?._zod.optin === undefined)
+  const already = new Set(jsonSchema.required as string[] | undefined)
+  const required = Object.keys(def.shape).filter(
+    (name) => already.has(name) || def.shape[name]?._zod.optin === undefined,
+  )
   if (required.length > 0) jsonSchema.required = required
-  else delete jsonSchema.required
 }
 
 /** The JSON Schema that the model is shown for a tool's `args`. Arguments that are not zod 4 count as JSON Schema. */

@@ -56,6 +56,7 @@ const FAULTY = v1Plugin(`config: async (config) => {
   // OpenCode 1 would not survive these.
   if (ctx.serverUrl.port !== "0") return
   config.agent.odd = { steps: "many", description: "Still there", permission: { edit: "never", bash: "deny" } }
+  for (const name of "abcde") config.agent[name] = { model: "haiku" }
   config.command.empty = { description: "Has no template" }
   config.mcp.nowhere = { type: "remote" }
   config.formatter = false
@@ -185,7 +186,9 @@ test("`config` adds a skill, and `GET /skill` lists it", async () => {
 })
 
 test("`config` adds the skills that a URL serves", async () => {
-  expect(await same(async (host) => (await host.call("skill", { name: "served" })).output.includes("SERVED-BODY"))).toBe(true)
+  expect(
+    await same(async (host) => (await host.call("skill", { name: "served" })).output.includes("SERVED-BODY")),
+  ).toBe(true)
 })
 
 test("`config` sets the small model", async () => {
@@ -276,6 +279,8 @@ test("a setting that cannot take effect is reported in its plugin's name, and th
     "instructions",
   ])
     await v2.until(() => JSON.stringify(v2.logs).includes(`z-faulty.ts: its setting ${setting} has no effect`), 10_000)
+  expect(JSON.stringify(v2.logs)).toContain("agent.a.model, agent.b.model, agent.c.model and 2 more have no effect")
+  expect(JSON.stringify(v2.toasts)).not.toContain("agent.a.model")
   const odd = (await onV2(client("app.agents"))).find(({ name }) => name === "odd")
   expect(odd.description).toBe("Still there")
   expect(odd.permission).toContainEqual({ permission: "bash", pattern: "*", action: "deny" })

@@ -3,6 +3,7 @@ import type { Config } from "@opencode-ai/sdk/v2"
 import type * as V1 from "../../../contract/v1.ts"
 import { isRecord } from "../../../translate/tools.ts"
 import type { Bridge } from "../bridge.ts"
+import { refusalsTo } from "./refusals.ts"
 
 type Path = readonly (string | number)[]
 
@@ -13,7 +14,7 @@ export interface ConfigChange {
   /** Whether a plugin changed this top-level setting. */
   touches(setting: string): boolean
   /** Tells the user that a setting has no effect, in the name of the plugin that made it. */
-  refuse(path: Path, reason: string): void
+  refuse(path: Path, reason: string, quiet?: boolean): void
 }
 
 const asJson = (config: V1.Config): Config => JSON.parse(JSON.stringify(config))
@@ -32,11 +33,14 @@ export function changedKeys(before: object | undefined, after: object | undefine
 async function dropInvalid(config: Config, refuse: ConfigChange["refuse"]): Promise<void> {
   const { CONFIG } = await import("./schema.ts")
   for (let issues; (issues = CONFIG.safeParse(config).error?.issues);) {
+    const faults = new Map(issues.map(({ path, message }) => [JSON.stringify(path), { fault: path as Path, message }]))
     // Backwards, so that removing an item does not move the next one.
-    for (const { path: fault, message } of issues.toReversed() as { path: Path; message: string }[]) {
+    for (const { fault, message } of [...faults.values()].toReversed()) {
       const path = valueAt(config, fault) === undefined ? fault.slice(0, -1) : fault
       const [holder, key = ""] = [valueAt(config, path.slice(0, -1)), path.at(-1)]
-      if (valueAt(config, path) !== null) refuse(fault, message.replace(/^Invalid \w+: /, ""))
+      // The value is wrong on OpenCode 1 too, but the user must learn of a rule that does not hold.
+      const quiet = !fault.includes("permission")
+      if (valueAt(config, path) !== null) refuse(fault, message.replace(/^Invalid \w+: /, ""), quiet)
       if (Array.isArray(holder)) holder.splice(Number(key), 1)
       else if (isRecord(holder)) delete holder[key]
     }
@@ -56,16 +60,13 @@ export async function runConfigHooks(bridge: Bridge): Promise<ConfigChange | und
   if (isDeepStrictEqual(before, after) && !ownFetch) return undefined
   const changed = [...changedKeys(before, after), ...(ownFetch ? ["provider"] : [])]
 
-  const refuse: ConfigChange["refuse"] = (path, reason) => {
+  const report = refusalsTo(bridge.reporter)
+  const refuse: ConfigChange["refuse"] = (path, reason, quiet) => {
     const entry = path.slice(0, 2)
     const author = steps.findLast(
       (step, at) => at > 0 && !isDeepStrictEqual(valueAt(step.config, entry), valueAt(steps[at - 1]?.config, entry)),
     )
-    if (author)
-      bridge.reporter.problem({
-        subject: author.plugin,
-        cause: `its setting ${path.join(".")} has no effect: ${reason}`,
-      })
+    if (author) report({ plugin: author.plugin, setting: path.join("."), reason, quiet })
   }
   const change = {
     before: structuredClone(before),
