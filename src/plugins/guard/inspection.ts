@@ -25,7 +25,7 @@ export class Inspection {
   readonly functions = new Map<string, Node>()
   readonly activeFunctions = new Set<string>()
   readonly #running: (readonly string[] | undefined)[] = []
-  #commands = 0
+  #steps = 0
   #expanded = 0
 
   constructor(policy: Policy, places: Places) {
@@ -47,8 +47,8 @@ export class Inspection {
     }
   }
 
-  countCommand(): void {
-    keepWithin("commands", ++this.#commands)
+  countSteps(steps = 1): void {
+    keepWithin("steps", (this.#steps += steps))
   }
 
   countExpanded(characters: number): void {

@@ -1,19 +1,13 @@
-import { RecentMap } from "../../contract/recent.ts"
 import type * as V2 from "../../contract/v2.ts"
 import { projectRoot } from "../project.ts"
 import { secretsOf, type Secrets } from "../secrets/index.ts"
 import { check } from "./check.ts"
 import { Policy, type Decision } from "./policy.ts"
+import { isBridged, prepareToAsk } from "./questions.ts"
 import { redactForModel } from "./redaction.ts"
 import type { Settings } from "./settings.ts"
 import type { Shell } from "./shell/shell.ts"
 import { inspectTool } from "./tools.ts"
-
-/** The permission that the guard asks for. */
-const ACTION = "guard"
-/** OpenCode 1 can ask only through the permission of one of these tools. */
-const ASKS_ON_V1 = /^(?:shell|read|grep|write|edit|patch)$/
-const QUESTIONS_KEPT = 1000
 
 const refusal = ({ rule, reason }: { rule: string; reason: string }): string =>
   `Blocked by the plugspan guard (${rule}). ${reason} Do not try to get the same effect another way.`
@@ -34,8 +28,7 @@ export default function guard(settings: Settings): V2.Plugin {
       const policy = new Policy(settings, directory)
       const secrets = secretsOf(projectRoot(ctx))
       if (settings.secretFiles.length + settings.publicFiles.length > 0) secrets.choose((file) => policy.isSecret(file))
-      const isV1 = ctx.app.version.startsWith("1.")
-      const questions = new RecentMap<string, string>(QUESTIONS_KEPT)
+      const ask = policy.mayAsk ? await prepareToAsk(ctx) : undefined
 
       const decide = (tool: string, input: unknown): Decision =>
         check(policy, directory, (shell) =>
@@ -45,37 +38,20 @@ export default function guard(settings: Settings): V2.Plugin {
           }),
         )
 
-      await ctx.tool.hook("execute.before", async ({ tool, input, sessionID, agent, messageID, id }) => {
-        const decision = decide(tool, input)
-        questions.delete(`${sessionID} ${id}`)
-        if (decision.verdict === "allow") return
-        if (decision.verdict === "block" || (isV1 && !ASKS_ON_V1.test(tool))) throw new Error(refusal(decision))
-        if (isV1) return void questions.set(`${sessionID} ${id}`, decision.reason)
-        const source = { type: "tool", messageID, id } as const
-        const metadata = { rule: decision.rule, tool, input }
-        await ctx.permission.assert({
-          sessionID,
-          agent,
-          source,
-          action: ACTION,
-          resources: [decision.reason],
-          metadata,
-        })
+      await ctx.tool.hook("execute.before", async (event) => {
+        const decision = decide(event.tool, event.input)
+        if (decision.verdict === "allow" || (decision.verdict === "ask" && (await ask?.(event, decision.reason))))
+          return
+        throw new Error(refusal(decision))
       })
 
-      // On OpenCode 1 this hook costs a look-up on each call, and only questions need it.
-      if (!isV1 || policy.mayAsk) {
+      // Code mode's fetch() fires no tool hook. OpenCode 1 has no code mode.
+      if (!isBridged(ctx)) {
         await ctx.permission.hook("evaluate", (event) => {
-          // Code mode's fetch() fires no tool hook.
-          const fetched =
-            event.action === "webfetch"
-              ? decide("webfetch", { url: event.resources[0], request: event.metadata })
-              : undefined
-          const question =
-            event.action === ACTION ? event.resources[0] : questions.get(`${event.sessionID} ${event.source?.id}`)
-          if (fetched?.verdict === "block") Object.assign(event, { effect: "deny", message: refusal(fetched) })
-          else if (event.effect !== "deny" && (question || fetched?.verdict === "ask"))
-            Object.assign(event, { effect: "ask", message: question })
+          if (event.action !== "webfetch" || event.effect === "deny") return
+          const decision = decide("webfetch", { url: event.resources[0], request: event.metadata })
+          if (decision.verdict === "allow") return
+          Object.assign(event, { effect: decision.verdict === "ask" ? "ask" : "deny", message: refusal(decision) })
         })
       }
 

@@ -78,6 +78,8 @@ const WELL_KNOWN = new RegExp(`/(?:${inAnyFolder.join("|")})(?:/|$)|^/(?:root|(?
 
 export const withSlashes = (file: string): string => (process.platform === "win32" ? file.replaceAll("\\", "/") : file)
 
+export const homeFolder = (): string => withSlashes(process.env.HOME || homedir())
+
 /** Whether the content of the file at this absolute path is secret. Only the name is looked at. */
 export function isSecretFile(path: string): boolean {
   const file = withSlashes(path)
@@ -85,7 +87,7 @@ export function isSecretFile(path: string): boolean {
   if (DOTENV_NAME.test(name) || CREDENTIALS_NAME.test(name)) return !TEMPLATE_NAME.test(name)
   if (WELL_KNOWN.test(file)) return !PUBLIC_IN_SSH.test(file)
   if (KEY_NAME.test(name)) return !TEMPLATE_NAME.test(name) && !PUBLIC_KEY_NAME.test(name) && !TEST_DATA.test(file)
-  return name === ".npmrc" ? file === `${withSlashes(homedir())}/.npmrc` : SYSTEM_SECRET.test(file)
+  return name === ".npmrc" ? file === `${homeFolder()}/.npmrc` : SYSTEM_SECRET.test(file)
 }
 
 export const isMixedFile = (name: string): boolean => MIXED_NAME.test(name)

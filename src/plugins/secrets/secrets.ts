@@ -1,8 +1,7 @@
 import type { Stats } from "node:fs"
-import { homedir } from "node:os"
 import path from "node:path"
 import { filesBelow, statOf, textOf } from "./disk.ts"
-import { HOME_MIXED, HOME_SECRETS, isMixedFile, isSecretFile } from "./files.ts"
+import { HOME_MIXED, HOME_SECRETS, homeFolder, isMixedFile, isSecretFile } from "./files.ts"
 import { Matcher } from "./matcher.ts"
 import { mapStrings } from "./strings.ts"
 import { MARKER_START, needlesOfFile, needlesOfPair } from "./values.ts"
@@ -26,7 +25,7 @@ export class Secrets {
   #rootVersion = 0
   #nextSearch = 0
 
-  constructor(root: string, home: string = homedir()) {
+  constructor(root: string, home: string = homeFolder()) {
     this.#root = root
     this.#home = home
     this.#search()

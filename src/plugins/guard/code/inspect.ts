@@ -32,7 +32,8 @@ const EFFECTS: Record<string, (site: Site) => void> = {
   "rmtree remove_tree removedirs rm rmSync rmdirSync rm_rf rm_r rm_f remove_dir remove_entry rimraf rimrafSync removeSync emptyDirSync unlink unlinkSync os.remove Deno.remove fs.remove File.delete":
     ({ file, shell }) => remove(shell, file, false),
   "open fopen openSync": open,
-  "readFile readFileSync createReadStream read_text read_bytes readTextFile readTextFileSync file_get_contents readfile parse_ini_file dotenv_values Bun.file File.read IO.read File.readlines File.foreach load_file read_csv":
+  dotenv_values: ({ file, shell }) => expose(shell, file || ".env", "secret.read"),
+  "readFile readFileSync createReadStream read_text read_bytes readTextFile readTextFileSync file_get_contents readfile parse_ini_file Bun.file File.read IO.read File.readlines File.foreach load_file read_csv":
     ({ file, shell }) => expose(shell, file, "secret.read"),
   "copy copy2 copyfile copyFile copyFileSync copytree cpSync": ({ file, shell }) => expose(shell, file, "secret.copy"),
   "writeFile writeFileSync file_put_contents File.write Bun.write": ({ file, shell }) => overwrite(shell, file),
@@ -59,7 +60,7 @@ export function inspectCode(text: string, shell: Shell, dialect: Dialect): strin
   const source = new Source(text, dialect, shell.inspection.places.home, shell.positional)
   const inMemory = text.includes(":memory:")
   for (const { 0: call, 1: name = "", index } of source.code.matchAll(CALL)) {
-    shell.inspection.countCommand()
+    shell.inspection.countSteps()
     const args = source.argumentsAt(index + call.length)
     const first = firstArgument(args)
     const isMethodOfPath = /^(?:read_text|read_bytes|unlink|open)$/.test(name) && source.code[index - 1] === "."

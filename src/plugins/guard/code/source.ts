@@ -13,6 +13,7 @@ const PIECE = new RegExp(
   `§(\\d+)§|${HOME.source}|\\b(?:tmpdir|gettempdir|mkdtemp\\w*|getcwd|cwd|pwd)\\b|\\bargv\\[(\\d)\\]|(?<![\\w.])\\$?[A-Za-z_]\\w*(?![\\w(§])`,
   "g",
 )
+const IMPORT = /\b(?:require|import|__import__)\(§\d+§\)/g
 const MODULES = /^\$?(?:os|sys|path|pathlib|fs|process|environ|ENV|File|Dir|Deno|shutil|glob|await|new)$/
 
 /** A script with its comments dropped and each string replaced by `§number§`, so that only code is left to search. */
@@ -62,16 +63,18 @@ export class Source {
 
   /** The path that an expression builds from strings, the home folder and variables. */
   pathOf(expression: string, depth = 0): string {
-    const pieces = [...expression.matchAll(PIECE)].slice(0, 6).flatMap(([piece, string, argument]) => {
-      if (string) return this.#textOf(this.#strings[Number(string)] ?? "")
-      if (argument) return this.#argv[Number(argument)] ?? UNKNOWN
-      if (HOME.test(piece)) return this.#home
-      if (/tmp|temp/.test(piece) && !this.#definitions.has(piece)) return "/tmp/new"
-      if (/^(?:getcwd|cwd|pwd|__dirname)$/.test(piece)) return "."
-      if (MODULES.test(piece)) return []
-      const definition = depth < 3 ? this.#definitions.get(piece) : undefined
-      return definition ? this.pathOf(definition, depth + 1) || UNKNOWN : UNKNOWN
-    })
+    const pieces = [...expression.replace(IMPORT, "").matchAll(PIECE)]
+      .slice(0, 6)
+      .flatMap(([piece, string, argument]) => {
+        if (string) return this.#textOf(this.#strings[Number(string)] ?? "")
+        if (argument) return this.#argv[Number(argument)] ?? UNKNOWN
+        if (HOME.test(piece)) return this.#home
+        if (/tmp|temp/.test(piece) && !this.#definitions.has(piece)) return "/tmp/new"
+        if (/^(?:getcwd|cwd|pwd|__dirname)$/.test(piece)) return "."
+        if (MODULES.test(piece)) return []
+        const definition = depth < 3 ? this.#definitions.get(piece) : undefined
+        return definition ? this.pathOf(definition, depth + 1) || UNKNOWN : UNKNOWN
+      })
     return pieces.join("/")
   }
 

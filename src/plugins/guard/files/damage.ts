@@ -4,7 +4,7 @@ import { withoutUnset } from "../shell/text.ts"
 import { namesBelow } from "./places.ts"
 import { physicalPath, zoneOf, type Zone } from "./zones.ts"
 
-const DISK = /^\/dev\/(?:[shv]d[a-z*?[\uE000]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|nbd|vg|k?mem$|\uE000)/
+const DISK = /^\/dev\/(?:[shv]d[a-z*?[\uFDD0]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|nbd|vg|k?mem$|\uFDD0)/
 /** In a container, only the root and the usual homes of volumes outlive it. */
 const KEPT_BY_CONTAINERS = /^\/(?:\*?$|data\b|var\/lib\/(?!apt)|bitnami|mnt\/|host)/
 const SETTINGS_IN_HOME = /^\.(?:\w+rc|\w*profile|zshenv|gitconfig|\w+_history|ssh\/.+)$/

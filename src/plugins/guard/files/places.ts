@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs"
-import { homedir, tmpdir } from "node:os"
+import { tmpdir } from "node:os"
 import path from "node:path"
-import { withSlashes } from "../../secrets/files.ts"
+import { homeFolder, withSlashes } from "../../secrets/files.ts"
 import { asUnknown, UNKNOWN } from "../shell/text.ts"
 
 const LONGEST_PATH = 4096
@@ -48,7 +48,7 @@ export class Places {
   }
 
   get home(): string {
-    return withSlashes(process.env.HOME || homedir())
+    return homeFolder()
   }
 
   get real(): { project: string; home: string; temporary: string[] } {

@@ -29,6 +29,7 @@ export function secretAt(shell: Shell, written: string): string | undefined {
   const isSecret = (file: string): boolean =>
     policy.isSecret(file) || SECRET_FOLDER.test(namesBelow(places.home, file)?.join("/") ?? "")
   const file = shell.resolve(written)
+  shell.inspection.countSteps(hasWildcard(file) ? 20 : 1)
   if (!hasWildcard(file) || existsSync(file)) {
     if (isSecret(file)) return file
     const target = links.size > 0 || existsSync(file) ? physicalPath(shell, written, true) : file

@@ -16,6 +16,7 @@ const isEverything = (names: string[]): boolean => names.every((name) => EVERYTH
 /** Follows links, those that the command itself makes included. A link at the end is followed only if `throughLink`. */
 export function physicalPath(shell: Shell, written: string, throughLink: boolean, cwd = shell.cwd): string {
   let file = resolvePath(cwd, written)
+  shell.inspection.countSteps(1 + (file.length >> 6) + shell.inspection.links.size)
   const follows = throughLink || /\/\.?$|^\.$/.test(written)
   for (const [link, target] of shell.inspection.links) {
     const names = namesBelow(link, file)

@@ -62,5 +62,6 @@ export const BUILTINS: Programs = {
     for (const folder of new Args(args, "-m").operands) shell.inspection.prepared.add(shell.resolve(folder))
     return ""
   },
-  "true false : exit return local": () => "",
+  "exit return continue": ({ shell }) => void shell.exits++,
+  "true false : local": () => "",
 }

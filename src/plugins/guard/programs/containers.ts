@@ -23,6 +23,8 @@ function docker({ args, stdin, shell }: Call): string | undefined {
   let words = new Args(args, GLOBAL_OPTIONS, true).operands
   if (words[0] === "compose" || words[0] === "container")
     words = new Args(words.slice(1), GLOBAL_OPTIONS, true).operands
+  // A list of all containers is told as `*`.
+  if (words[0] === "ps" && !args.includes("compose") && !new Args(words).has("-f", "--filter", "-l", "-n")) return "*\n"
   if (words[0] !== "exec" && words[0] !== "run") return undefined
   const options = new Args(words.slice(1), RUN_OPTIONS, true)
   const command = [...options.values("--entrypoint"), ...options.operands.slice(1)]

@@ -14,7 +14,7 @@ const DESTRUCTIVE_MONGO =
 /** Reports the first statement that drops or empties a table or a database. */
 export function inspectQuery(shell: Shell, query: string): void {
   const code = query.replace(SQL_TEXT, " ")
-  const statements = code.split(/;|^\s*[\\.][a-z].*$|^go$/gim).map((statement) => statement.trim())
+  const statements = code.split(/;|^[ \t]*[\\.][a-z].*$|^go$/gim).map((statement) => statement.trim())
   if (/^rollback$/i.test(statements.findLast(Boolean) ?? "")) return
   const isDestructive = (statement: string): boolean =>
     DESTRUCTIVE_SQL.test(statement) || (CHANGES_ROWS.test(statement) && !LIMITS_ROWS.test(statement))
@@ -33,6 +33,16 @@ function fileDatabase(call: Call): void {
   if (file !== ":memory:" && zoneOf(call.shell, physicalPath(call.shell, file, true)) !== "temporary") client(call)
 }
 
+function redis({ args, stdin, shell }: Call): string | undefined {
+  const options = new Args(args, "-h -p -a -n -u -s --user --pass --pattern")
+  const command = options.operands.slice(options.has("--cluster") ? 2 : 0).join(" ")
+  const flush = [command, ...stdin.split("\n")].find((line) => /^(?:flush(?:all|db)\b|(?:del|unlink) \*$)/i.test(line))
+  if (flush) shell.inspection.report("database.drop", flush)
+  // A list of all keys is told as `*`.
+  const listsAll = options.has("--scan") ? (options.value("--pattern") ?? "*") === "*" : /^keys \*$/i.test(command)
+  return listsAll ? "*\n" : undefined
+}
+
 export const DATABASES: Programs = {
   "psql pgcli mysql mariadb mycli mysqlsh sqlcmd sqlplus usql cqlsh clickhouse clickhouse-client cockroach snowsql trino mongo mongosh influx cypher-shell bq turso pscale":
     client,
@@ -45,11 +55,5 @@ export const DATABASES: Programs = {
     )
       client(call)
   },
-  "redis-cli valkey-cli keydb-cli": ({ args, stdin, shell }) => {
-    const [command = ""] = new Args(args, "-h -p -a -n -u -s --user --pass --cluster --pattern").operands
-    const flush = [command, ...(args.includes("--cluster") ? args : []), ...stdin.split("\n")].find((line) =>
-      /^flush(?:all|db)\b/i.test(line),
-    )
-    if (flush) shell.inspection.report("database.drop", flush)
-  },
+  "redis-cli valkey-cli keydb-cli": redis,
 }

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs"
+import path from "node:path"
 import { remove } from "../files/damage.ts"
 import { expose } from "../files/secrets.ts"
 import { physicalPath, zoneOf } from "../files/zones.ts"
 import { Args } from "../shell/args.ts"
 import type { Shell } from "../shell/shell.ts"
-import { asLines, UNKNOWN } from "../shell/text.ts"
+import { asLines, isKnown, UNKNOWN } from "../shell/text.ts"
 import type { Call, Programs } from "./program.ts"
 
 const GLOBAL_OPTIONS = "-C -c --git-dir --work-tree --namespace --exec-path"
@@ -32,9 +33,12 @@ function checkout(args: string[], shell: Shell): void {
   const options = new Args(args, "-b -B --orphan --conflict")
   if (options.has("--ours", "--theirs", "-b", "-B", "--orphan", "--conflict", "-m") && !options.has("-f", "--force"))
     return
-  // One operand is a branch unless it names files. A folder such as docs may well be a branch too.
+  // One operand is a branch, unless it is a file that is there, or one that was there.
+  const isThere = (file: string): boolean => existsSync(shell.resolve(file))
+  const isBranch = (word: string): boolean => isThere(`${shell.inspection.places.real.project}/.git/refs/heads/${word}`)
   const namesFiles = (word: string): boolean =>
-    /^\.|^:\/|\*|\/$/.test(word) || (/[./]/.test(word) && existsSync(shell.resolve(word))) || /\.[a-z]{2,4}$/.test(word)
+    /^\.|^:\/|\*|\/$/.test(word) ||
+    (isKnown(word) && isThere(/\.[a-z]{2,4}$/.test(word) ? path.dirname(word) : word) && !isBranch(word))
   const hasPaths = args.slice(0, -1).includes("--") || options.operands.length > 1 || options.operands.some(namesFiles)
   if (hasPaths || options.has("-f", "--force")) shell.inspection.report("git.discard", `git checkout ${args.join(" ")}`)
 }

@@ -38,8 +38,9 @@ for (const [names, program] of TABLES.flatMap((table) => Object.entries(table)))
 
 const ONLY_TELLS =
   /^(?:--help|--version|--dry-?run(?:=(?!none|false).*)?|--what-if|-WhatIf|--preview-only|--pretend|--generate-cli-skeleton|-help)$/
+const ASKS_FOR_HELP = /^(?!shutdown)\S+ -h$|^aws help$/
 /** These pass their arguments on, so a `--help` among them is not theirs. */
-const PASSES_ARGUMENTS = /^(?:echo|printf|find|xargs|ssh|sudo|env|(?:ba|z)?sh|e?grep|rg)$/
+const PASSES_ARGUMENTS = /^(?:echo|printf|find|xargs|ssh|sudo|env|(?:ba|z)?sh|e?grep|rg|python|node|ruby|perl)$/
 
 /** `/usr/bin/python3.12`, `prisma@5` and `mkfs.ext4` go by `python`, `prisma` and `mkfs`. */
 function nameOf(program: string): string {
@@ -51,15 +52,12 @@ export function runProgram(program: string, args: string[], stdin: string, shell
   const { inspection } = shell
   if (program.startsWith(DOWNLOADED)) inspection.report("download.run", "a download")
   const name = nameOf(program)
-  const onlyTells =
-    args.some((arg) => ONLY_TELLS.test(arg)) ||
-    (args.length < 4 && /^(?:help|-h)$/.test(args.at(-1) ?? "") && name !== "shutdown")
-  if (onlyTells && !PASSES_ARGUMENTS.test(name)) return UNKNOWN
+  if (args.some((arg) => ONLY_TELLS.test(arg)) && !PASSES_ARGUMENTS.test(name)) return UNKNOWN
 
   let output = program.includes("/") ? runFile(program, args, stdin, shell) : undefined
   const ownArgs = name === "git" ? withoutGitOptions(args) : args
   for (const { rule, pattern } of inspection.policy.patternsFor(name)) {
-    if (!matchesCommand(pattern, ownArgs)) continue
+    if (!matchesCommand(pattern, ownArgs) || ASKS_FOR_HELP.test(`${name} ${args.at(-1)}`)) continue
     // A printed secret does harm only if it reaches the model rather than a variable or a pipe.
     if (rule === "secret.print") output = SECRET
     else inspection.report(rule, [name, ...args].join(" "))

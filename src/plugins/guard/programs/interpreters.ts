@@ -6,6 +6,8 @@ import { DOWNLOADED } from "../shell/text.ts"
 import { programsFrom, type Call, type Program, type Programs } from "./program.ts"
 
 const STANDARD_INPUT = /^(?:-|\/dev\/stdin)$/
+const RUNS_ITS_INPUT = /(?:^|[\s;])(?:exec|eval)\([^\n]{0,60}(?:stdin|STDIN|\(0\b)/
+const RUNS_A_DOWNLOAD = /(?:^|[\s;])(?:exec|eval)\([^\n]{0,60}(?:urlopen|requests\.get|fetch|URI\.open)\(/
 
 function runShell({ args, stdin, shell }: Call): string | undefined {
   const words = args.map((arg) => (/^(?:\+[a-zO]+|-[a-z]+o)$/.test(arg) ? `-${arg.slice(1)}` : arg))
@@ -60,11 +62,16 @@ const interpreting =
     if (filtersFiles) for (const operand of options.operands) expose(shell, operand, "secret.read")
     const source = inline.length > 0 ? inline.join("\n") : STANDARD_INPUT.test(file) ? stdin : shell.read(file)
     const isDownload = source.trimStart().startsWith(DOWNLOADED) || (name === "deno" && /^https?:/.test(file))
-    if (isDownload || (stdin.includes(DOWNLOADED) && /^\W*(?:import \w+\W+)?(?:exec|eval)\(/.test(source)))
+    if (isDownload || RUNS_A_DOWNLOAD.test(source) || (stdin.includes(DOWNLOADED) && RUNS_ITS_INPUT.test(source)))
       return shell.inspection.report("download.run", `a download, with ${name}`)
     const inner = shell.fork({ positional: inline.length > 0 ? ["-c", ...options.operands] : options.operands })
     if (options.has("--env-file") || options.value("-r", "--require")?.startsWith("dotenv")) inner.sourced = "secrets"
-    return inspectCode(source, inner, code.includes("-p") || name === "deno" ? "javascript" : "other")
+    const prints = code.includes("-p") && options.has("-p", "--print", "-pe")
+    return inspectCode(
+      prints ? `print(${source})` : source,
+      inner,
+      code.includes("-p") || name === "deno" ? "javascript" : "other",
+    )
   }
 
 export const INTERPRETERS: Programs = {
@@ -73,5 +80,7 @@ export const INTERPRETERS: Programs = {
     if (stdin.includes(DOWNLOADED)) shell.inspection.report("download.run", "a download")
     if (/^-c(?:ommand)?$/i.test(args.at(-2) ?? "")) shell.fork().call((args.at(-1) ?? "").split(" "))
   },
+  java: ({ args, shell }) =>
+    args[0] === "-jar" ? shell.call([(args[1] ?? "").replace(/(?:-[\d.]+)?\.jar$/, ""), ...args.slice(2)]) : undefined,
   ...programsFrom(LANGUAGES, interpreting),
 }

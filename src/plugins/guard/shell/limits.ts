@@ -3,8 +3,8 @@ export const LIMITS = {
   length: 4_000_000,
   /** Shells, substitutions, wrappers and functions inside each other. */
   nesting: 100,
-  /** Simple commands, with loops unrolled. */
-  commands: 100_000,
+  /** Simple commands and paths looked up, with loops unrolled. */
+  steps: 100_000,
   /** Words that one word expands to. */
   words: 10_000,
   /** Characters in all expansions together. */
@@ -24,7 +24,7 @@ export class Unreadable extends Error {
 const UNITS: Record<keyof typeof LIMITS, string> = {
   length: "characters",
   nesting: "levels of nesting",
-  commands: "commands",
+  steps: "commands and paths",
   words: "words from one word",
   expanded: "characters once expanded",
 }

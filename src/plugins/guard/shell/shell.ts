@@ -22,6 +22,8 @@ export class Shell {
   positional: string[] = ["sh"]
   background = false
   stopsOnError = false
+  /** How many `exit` and `return` commands have been passed. */
+  exits = 0
   /** What a variable holds that no command has set: nothing, until a file is sourced. */
   sourced?: "script" | "secrets"
   readonly #parent?: Shell
@@ -58,7 +60,7 @@ export class Shell {
   }
 
   call(words: readonly string[], stdin = ""): string {
-    this.inspection.countCommand()
+    this.inspection.countSteps()
     const [program, ...args] = words.slice(words.findIndex((word) => word !== UNSET))
     if (program === undefined) return ""
     return this.inspection.within(

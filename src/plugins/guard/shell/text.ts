@@ -1,11 +1,11 @@
-// Values and output are plain strings. These private-use characters stand in for text that only a real run would give.
-export const UNKNOWN = "\uE000"
+// Values and output are plain strings. These Unicode noncharacters stand in for text that only a real run would give.
+export const UNKNOWN = "\uFDD0"
 /** A variable that has no value here: empty in a path, yet still an argument. */
-export const UNSET = "\uE001"
-export const DOWNLOADED = "\uE002"
-export const SECRET = "\uE003"
+export const UNSET = "\uFDD1"
+export const DOWNLOADED = "\uFDD2"
+export const SECRET = "\uFDD3"
 
-const STAND_IN = /[\uE000-\uE003]/g
+const STAND_IN = /[\uFDD0-\uFDD3]/g
 
 export const isKnown = (text: string): boolean => text.search(STAND_IN) < 0
 export const withoutUnset = (text: string): string => text.replaceAll(UNSET, "")

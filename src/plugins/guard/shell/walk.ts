@@ -8,15 +8,15 @@ import { expandText, expandWord, runSubstitutions } from "./words.ts"
 
 export type Node = PipelineNode | AndOr | CompoundList
 
+const isMissing = ({ cwd, inspection }: Shell): boolean => isKnown(cwd) && !inspection.prepared.has(cwd) && !statOf(cwd)
+
 export function runStatements(statements: readonly Statement[], shell: Shell, stdin: string): string {
   let output = ""
   for (const { command, background } of statements) {
-    const before = shell.cwd
+    const { cwd, exits } = shell
     output += walk(command, background ? shell.fork({ background }) : shell, stdin)
-    // Nothing checks this `cd`. If it fails, the next statement runs where the shell was.
-    const mayFail = command.type === "Command" && shell.cwd !== before && !shell.stopsOnError
-    if (mayFail && isKnown(shell.cwd) && !shell.inspection.prepared.has(shell.cwd) && !statOf(shell.cwd))
-      shell.strandedIn = before
+    // If a `cd` fails and nothing ends the shell, the next statement runs where the shell was.
+    if (shell.cwd !== cwd && shell.exits === exits && !shell.stopsOnError && isMissing(shell)) shell.strandedIn = cwd
   }
   return output
 }

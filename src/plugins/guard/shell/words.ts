@@ -5,8 +5,8 @@ import type { Shell } from "./shell.ts"
 import { UNKNOWN } from "./text.ts"
 
 // While a word is put together, these mark where it splits into fields, and where a field exists though it is empty.
-const BREAK = "\uE010"
-const QUOTES = "\uE011"
+const BREAK = "\uFDD4"
+const QUOTES = "\uFDD5"
 
 function substitute(script: ParsedScript | undefined, shell: Shell): string {
   return script ? shell.fork().runScript(script, "").trimEnd() : UNKNOWN
