@@ -47,7 +47,8 @@ async function check(
   const surveyed = await survey(files, named, as)
   const findings = new Map<string, Finding>()
   const sources = new Map<string, Source>()
-  for (const rule of RULES.filter(({ id }) => !ignore.includes(id))) {
+  // In reverse, because any rule may be the first to read a file that the first rule must report.
+  for (const rule of RULES.filter(({ id }) => !ignore.includes(id)).toReversed()) {
     for (const fault of rule.check(surveyed)) {
       const { finding, source } = await located(rule, fault)
       if (isSuppressed(finding, source)) continue

@@ -41,7 +41,7 @@ export class Sources implements ModuleHost {
     if (this.#modules.has(file)) return this.#modules.get(file)
     const source = this.read(file)
     const module = source && new Module(source, this)
-    if (module?.error) this.unreadable.push({ at: { source: module, ...module.error }, cause: module.error.message })
+
     this.#modules.set(file, module)
     return module
   }

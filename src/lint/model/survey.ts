@@ -2,15 +2,15 @@
 import path from "node:path"
 import type { Generation } from "../../contract/plugins.ts"
 import { scannedAs, SOURCE_FILE } from "../files.ts"
-import { Sources, type Unreadable } from "../sources.ts"
-import { reachableCalls } from "../syntax/calls.ts"
+import { Sources } from "../sources.ts"
+
 import { type Module, moduleOf } from "../syntax/module.ts"
-import type { Call } from "../syntax/nodes.ts"
+
 import { type Config, readConfig } from "./configs.ts"
 import type { Hook, Listener } from "./hooks.ts"
 import { type Package, Packages } from "./packages.ts"
 import { type Plugin, pluginsOf } from "./plugins.ts"
-import { definedTools, type Tool, toolFileTools } from "./tools.ts"
+import { otherTools, type Tool, toolFileTools } from "./tools.ts"
 
 /** A module that OpenCode imports. */
 export interface Entry {
@@ -26,7 +26,7 @@ export interface Survey {
   /** The OpenCode that every plugin is to run on, if the user named one. */
   as: Generation | undefined
   sources: Sources
-  unreadable: Unreadable[]
+
   modules: Module[]
   configs: Config[]
   packages: Packages
@@ -39,10 +39,8 @@ export interface Survey {
   tools: Tool[]
   /** Every module that OpenCode would load, with an entry that leads to it. */
   loadedModules: Map<Module, Entry>
-  /** The modules that define plugins and tools. */
+  /** Those, and any other that defines a plugin or a tool. */
   pluginModules: Set<Module>
-  /** Every call that a plugin or a tool can make. */
-  calls: Call[]
 }
 
 const MAY_HOLD_PLUGIN =
@@ -86,11 +84,11 @@ export async function survey(
   const tools: Tool[] = []
   for (const [file, placed] of origins) {
     const module = sources.module(file)
-    if (!module || module.error) continue
+    if (!module) continue
     const owner = packages.owning(file)
     const isMain = owner?.entryFiles.includes(file) ?? false
     const isRoot = !imported.has(file) || named.has(file) || isMain
-    if (!placed && !(isRoot && MAY_HOLD_PLUGIN.test(module.text))) continue
+    if ((!placed && !(isRoot && MAY_HOLD_PLUGIN.test(module.text))) || !module.tree) continue
     const found = placed === "tools" ? [] : pluginsOf(module, !!placed || (isMain && !!owner?.saysPlugin))
     // The rest of a plugin's package is free to export what it likes.
     const isLoose = found.length > 0 && (isMain || !owner?.saysPlugin || owner.entryFiles.length === 0)
@@ -101,33 +99,26 @@ export async function survey(
   }
 
   const registered = new Set(tools.map(({ definition }) => definition))
-  const importers = sources.modules.filter(({ imports }) =>
-    imports.some(({ specifier, names }) => specifier.startsWith("@opencode-ai/plugin") && names.includes("tool")),
-  )
-  tools.push(...importers.flatMap(definedTools).filter(({ definition }) => !registered.has(definition)))
+  tools.push(...sources.modules.flatMap((module) => otherTools(module, registered)))
 
-  const roots = [...plugins.flatMap(({ functions }) => functions), ...tools.map(({ definition }) => definition)]
-  const hooks = plugins.flatMap((plugin) => plugin.hooks)
-  const calls = reachableCalls([
-    ...roots,
-    ...hooks.flatMap(({ functions }) => functions),
-    ...entries.flatMap(({ module }) => module.program ?? []),
-  ])
+  const loadedModules = new Map(
+    entries.flatMap((entry) => [...entry.closure].map((module) => [module, entry] as const)),
+  )
+  const code = [...plugins.flatMap(({ functions }) => functions), ...tools.map(({ definition }) => definition)]
   return {
     as,
     sources,
-    unreadable: sources.unreadable,
+
     modules: sources.modules,
     configs,
     packages,
     manifests,
     entries,
     plugins,
-    hooks,
+    hooks: plugins.flatMap((plugin) => plugin.hooks),
     listeners: plugins.flatMap((plugin) => plugin.listeners),
     tools,
-    loadedModules: new Map(entries.flatMap((entry) => [...entry.closure].map((module) => [module, entry] as const))),
-    pluginModules: new Set(roots.map(moduleOf)),
-    calls,
+    loadedModules,
+    pluginModules: new Set([...loadedModules.keys(), ...code.map(moduleOf)]),
   }
 }

@@ -5,7 +5,7 @@ import type { Module } from "../syntax/module.ts"
 import { callOf, type Fn, type Node } from "../syntax/nodes.ts"
 import { importedReads } from "../syntax/scope.ts"
 import { type Named, type Use, usesOf } from "../syntax/uses.ts"
-import { functionsOf, memberOf, membersOf, originOf, textOf, valuesOf } from "../syntax/values.ts"
+import { functionsOf, memberOf, membersOf, textOf, valuesOf } from "../syntax/values.ts"
 import type { Hook } from "./hooks.ts"
 
 export interface Tool {
@@ -52,10 +52,20 @@ export function toolFileTools(module: Module): Tool[] {
     .filter(({ definition }) => memberOf(definition, "execute"))
 }
 
-/** The calls of OpenCode 1's `tool()` in a module, wherever their results go. */
-export function definedTools(module: Module): Tool[] {
-  return importedReads(module, "tool").flatMap((read) => {
-    const call = originOf(read)?.startsWith("@opencode-ai/plugin") && callOf(read)
-    return call ? toolsAt("v1", call) : []
-  })
+/** Where a module uses OpenCode 1's `tool` helper. */
+export function toolHelperReads(module: Module): Node[] {
+  const importsIt = module.imports.some(
+    ({ specifier, names }) => specifier.startsWith("@opencode-ai/plugin") && names.includes("tool"),
+  )
+  return importsIt ? importedReads(module, "tool") : []
+}
+
+/** The tools that a module defines with that helper, and that no plugin is seen to register. */
+export function otherTools(module: Module, registered: Set<Node>): Tool[] {
+  const definitions = toolHelperReads(module)
+    .flatMap((read) => callOf(read) ?? [])
+    .flatMap(valuesOf)
+  return definitions
+    .filter((definition) => !registered.has(definition))
+    .flatMap((definition) => toolsAt("v1", definition))
 }

@@ -1,17 +1,19 @@
+import { toolHelperReads } from "../model/tools.ts"
 import type { Rule } from "../rule.ts"
 import { sourceText } from "../syntax/module.ts"
-import { bare, keyOf } from "../syntax/nodes.ts"
-import { originOf } from "../syntax/values.ts"
+import { callOf } from "../syntax/nodes.ts"
+import { usesFrom } from "../syntax/uses.ts"
 
 export default {
   id: "record-schema",
   severity: "error",
   summary: "`tool.schema.record()` is given one argument",
-  *check({ calls }) {
-    for (const call of calls) {
-      const [callee, [values, ...rest]] = [bare(call.callee), call.arguments]
-      if (callee.type !== "MemberExpression" || keyOf(callee) !== "record" || !values || rest.length > 0) continue
-      if (!/^@opencode-ai\/plugin(\/tool)?:tool\.schema$/.test(originOf(callee.object) ?? "")) continue
+  *check({ pluginModules }) {
+    const helpers = [...pluginModules].filter(({ text }) => text.includes(".record")).flatMap(toolHelperReads)
+    for (const { node: callee, path } of helpers.flatMap((read) => usesFrom(read, "tool"))) {
+      const call = path === "tool.schema.record" && callOf(callee)
+      const [values, ...rest] = call ? call.arguments : []
+      if (!call || !values || rest.length > 0 || callee.type !== "MemberExpression") continue
       const keys = `${sourceText(callee.object)}.string(), `
       yield {
         at: call,

@@ -30,10 +30,11 @@ function* clientWaits({ uses, functions, hooks }: Plugin): Iterable<Fault> {
   }
 }
 
-function hasExit(loop: Node): boolean {
-  return (["BreakStatement", "ReturnStatement", "ThrowStatement"] as const).some(
-    (type) => ownNodes(loop, type).length > 0,
+function hasExit(loop: Node, fn: Fn): boolean {
+  const exits = (["BreakStatement", "ReturnStatement", "ThrowStatement"] as const).flatMap((type): Node[] =>
+    ownNodes(fn, type),
   )
+  return exits.some(({ start }) => start > loop.start && start < loop.end)
 }
 
 function endlessWaits(fn: Fn, streams: Set<Node | undefined>): Node[] {
@@ -43,7 +44,7 @@ function endlessWaits(fn: Fn, streams: Set<Node | undefined>): Node[] {
   })
   const loops = ownNodes(fn, "WhileStatement").filter(({ test }) => test.type === "Literal" && test.value)
   const listeners = ownNodes(fn, "ForOfStatement").filter((loop) => streams.has(loop))
-  return [...promises, ...[...loops, ...listeners].filter((loop) => !hasExit(loop))]
+  return [...promises, ...[...loops, ...listeners].filter((loop) => !hasExit(loop, fn))]
 }
 
 export default {

@@ -4,8 +4,11 @@ export default {
   id: "syntax",
   severity: "error",
   summary: "A source file, config or package.json cannot be read or parsed",
-  *check({ unreadable }) {
-    for (const { at, cause } of unreadable) {
+  *check({ sources, modules }) {
+    const unparsed = modules.flatMap((source) =>
+      source.error ? { at: { source, ...source.error }, cause: source.error.message } : [],
+    )
+    for (const { at, cause } of [...sources.unreadable, ...unparsed]) {
       yield {
         at,
         message: cause,

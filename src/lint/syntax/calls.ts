@@ -1,27 +1,28 @@
-import { bare, type Call, callOf, type Fn, holderOf, isFunction, keyOf, type Node, ownNodes, walk } from "./nodes.ts"
-import { functionsOf, originOf, valuesOf } from "./values.ts"
+import { type Fn, holderOf, type Identifier, isFunction, keyOf, type Node, callOf, ownNodes } from "./nodes.ts"
+import { variableOf } from "./scope.ts"
+import { functionsOf, originOf } from "./values.ts"
 
-function isCode(node: Node): boolean {
-  return isFunction(node) || node.type === "ClassDeclaration" || node.type === "ClassExpression"
+/** The name of the function or class at the top of a module that the node lies in. */
+function topLevelName(node: Node): Identifier | undefined {
+  let name: Node | null | undefined
+  for (let outer = node.parent; outer; outer = outer.parent) {
+    if (outer.type === "ExportNamedDeclaration" || outer.type === "ExportDefaultDeclaration") return undefined
+    if (!isFunction(outer) && outer.type !== "ClassDeclaration") continue
+    const holder = holderOf(outer)
+    name = holder?.type === "VariableDeclarator" ? holder.id : outer.type.endsWith("Declaration") ? outer.id : undefined
+  }
+  return name?.type === "Identifier" ? name : undefined
 }
 
-/** Every call that can run from these nodes. A function at the top of a module runs only if something reaches it. */
-export function reachableCalls(roots: readonly Node[]): Call[] {
-  const calls: Call[] = []
-  const reached = new Set(roots)
-  for (const root of reached) {
-    walk(root, (node) => {
-      if (node.type === "CallExpression") calls.push(node)
-      if (node.type === "CallExpression" || node.type === "NewExpression") {
-        for (const code of valuesOf(node.callee)) if (isCode(code)) reached.add(code)
-      } else if (isCode(node)) {
-        if (root.type !== "Program") reached.add(node)
-        return false
-      }
-      return true
-    })
+/** Whether the node can run: it is at the top of its module, exported, or in something that such code refers to. */
+export function isLive(node: Node): boolean {
+  const places = new Set([node])
+  for (const place of places) {
+    const name = topLevelName(place)
+    if (!name) return true
+    for (const read of variableOf(name).reads) places.add(read)
   }
-  return calls
+  return false
 }
 
 /** Whether the function around a promise waits for it, alone or in `Promise.all`. A race may time out. */
@@ -54,7 +55,7 @@ export function awaitedFunctions(functions: readonly Fn[]): Set<Fn> {
   const reached = new Set(functions)
   for (const fn of reached) {
     for (const call of ownNodes(fn, "CallExpression").filter(isAwaited)) {
-      for (const callee of functionsOf(bare(call.callee))) reached.add(callee)
+      for (const callee of functionsOf(call.callee)) reached.add(callee)
     }
   }
   return reached

@@ -71,7 +71,7 @@ export function exportsOf(module: Module): Map<string, Export> {
   if (exports) return exports
   known.set(module, (exports = new Map()))
   const all = [
-    ...(module.program?.body ?? []).flatMap((statement) => exportedBy(module, statement)),
+    ...(module.tree?.program.body ?? []).flatMap((statement) => exportedBy(module, statement)),
     ...commonJsExports(module),
   ]
   for (const each of all) {

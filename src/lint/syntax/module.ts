@@ -1,6 +1,8 @@
-import { type ParseResult, parseSync, type Program, rawTransferSupported } from "oxc-parser"
+import { type ParseResult, parseSync, rawTransferSupported } from "oxc-parser"
 import type { Source } from "../rule.ts"
-import { type Identifier, type Node, walk } from "./nodes.ts"
+import type { Identifier, Node } from "./nodes.ts"
+import { notesOn } from "./notes.ts"
+import { indexed, type Tree } from "./tree.ts"
 
 export interface Import {
   specifier: string
@@ -19,7 +21,7 @@ export interface ModuleHost {
 }
 
 const MAX_NESTING = 2000
-const modules = new WeakMap<Node, Module>()
+const TOO_DEEP = { message: `It nests more than ${MAX_NESTING} levels deep`, start: 0, end: 0 }
 
 /** The native parser would overflow its stack, and take the process with it. */
 function nestsTooDeeply(text: string): boolean {
@@ -63,90 +65,67 @@ export class Module implements Source {
   readonly imports: Import[] = []
   error: { message: string; start: number; end: number } | undefined
   #parsed: ParseResult | undefined
-  #program: Program | undefined
-  readonly #identifiers = new Map<string, Identifier[]>()
+  #tree: Tree | undefined
 
   constructor({ path, text }: Source, host: ModuleHost) {
     this.path = path
     this.text = text
     this.host = host
-    const parsed = this.#parse()
-    if (parsed) this.imports = importsOf(parsed, text)
-    this.#parsed = parsed
+    if (nestsTooDeeply(text)) this.error = TOO_DEEP
+    else this.#withinDepth(() => (this.#parsed = this.#parse()))
+    if (this.#parsed) this.imports = importsOf(this.#parsed, text)
+  }
+
+  #withinDepth(work: () => void): void {
+    try {
+      work()
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error
+      this.error = TOO_DEEP
+    }
   }
 
   #parse(): ParseResult | undefined {
-    const tooDeep = { message: `It nests more than ${MAX_NESTING} levels deep`, start: 0, end: 0 }
-    if (nestsTooDeeply(this.text)) return void (this.error = tooDeep)
     const script = /\.[cm]?jsx?$/.test(this.path)
-    const options = {
-      ...(script && { lang: "jsx" as const }),
-      ...(script && !/\b(import|export|await)\b/.test(this.text) && { sourceType: "commonjs" as const }),
+    const parsed = parseSync(this.path, this.text, {
+      ...(script && { lang: "jsx" }),
+      ...(script && !/\b(import|export|await)\b/.test(this.text) && { sourceType: "commonjs" }),
       preserveParens: false,
       rawTransfer: this.host.isLarge() && rawTransferSupported(),
-    }
-    try {
-      const parsed = parseSync(this.path, this.text, options)
-      const [error] = parsed.errors
-      if (!error) return parsed
-      const { start = 0, end = 0 } = error.labels.at(0) ?? {}
-      this.error = { message: error.message, start, end }
-    } catch (error) {
-      if (!(error instanceof RangeError)) throw error
-      this.error = tooDeep
-    }
+    })
+    const [error] = parsed.errors
+    if (!error) return parsed
+    const { start = 0, end = 0 } = error.labels.at(0) ?? {}
+    this.error = { message: error.message, start, end }
     return undefined
   }
 
-  /** Frees the tree of a file that is unlikely to be looked at. `program` would parse it again. */
+  /** Frees the tree of a file that is unlikely to be looked at. `tree` would parse it again. */
   release(): void {
     this.#parsed = undefined
   }
 
-  /** The tree, with each node's `parent` set. A file that does not parse has none. */
-  get program(): Program | undefined {
-    if (this.#program || this.error) return this.#program
-    const program = (this.#parsed ?? this.#parse())?.program
-    if (!program) return undefined
-    modules.set(program, this)
-    walk(program, (node, parent) => {
-      node.parent = parent
-      if (node.type !== "Identifier") return true
-      if (isVariable(node, parent)) {
-        const same = this.#identifiers.get(node.name)
-        if (same) same.push(node)
-        else this.#identifiers.set(node.name, [node])
-      }
-      return false
+  /** A file that does not parse has none. */
+  get tree(): Tree | undefined {
+    if (this.#tree || this.error) return this.#tree
+    this.#withinDepth(() => {
+      const program = (this.#parsed ?? this.#parse())?.program
+      if (!program) return
+      notesOn(program).module = this
+      this.#tree = indexed(program)
     })
-    return (this.#program = program)
+    return this.#tree
   }
 
   /** Every declaration of, and reference to, a variable of this name. */
   identifiers(name: string): readonly Identifier[] {
-    return (this.program && this.#identifiers.get(name)) ?? []
-  }
-}
-
-function isVariable(node: Node, parent: Node): boolean {
-  switch (parent.type) {
-    case "MemberExpression":
-      return parent.computed || parent.object === node
-    case "Property":
-    case "PropertyDefinition":
-    case "MethodDefinition":
-      return parent.computed || parent.value === node
-    case "ImportSpecifier":
-    case "ExportSpecifier":
-      return parent.local === node
-    default:
-      return true
+    return this.tree?.identifiers.get(name) ?? []
   }
 }
 
 export function moduleOf(node: Node): Module {
   while (node.parent) node = node.parent
-  return modules.get(node) as Module
+  return notesOn(node).module as Module
 }
 
 export function sourceText(node: Node): string {

@@ -1,5 +1,5 @@
 import type * as Oxc from "oxc-parser"
-import { visitorKeys } from "oxc-parser"
+import { notesOn } from "./notes.ts"
 
 export type Node = Oxc.Node
 export type Of<Type extends Node["type"]> = Node & { type: Type }
@@ -74,44 +74,9 @@ export function lastName(node: Node): string | undefined {
   return inner.type === "Identifier" ? inner.name : keyOf(inner)
 }
 
-const TYPE_KEYS = new Set([
-  "typeAnnotation",
-  "typeArguments",
-  "typeParameters",
-  "returnType",
-  "superTypeArguments",
-  "implements",
-])
-const TYPE_DECLARATIONS = new Set(["TSInterfaceDeclaration", "TSTypeAliasDeclaration", "TSDeclareFunction"])
-const VALUE_KEYS = new Map(
-  Object.entries(visitorKeys).map(([type, keys]) => [
-    type,
-    TYPE_DECLARATIONS.has(type) ? [] : keys.filter((key) => !TYPE_KEYS.has(key)),
-  ]),
-)
-
-/** Visits all that is below `root` but types, in no stated order. Returning false skips a node's children. */
-export function walk(root: Node, visit: (node: Node, parent: Node) => boolean | void): void {
-  const pending = [root]
-  for (let node = pending.pop(); node; node = pending.pop()) {
-    for (const key of VALUE_KEYS.get(node.type) ?? []) {
-      const child = (node as unknown as Record<string, Node | (Node | null)[] | null>)[key]
-      if (!child) continue
-      if (!Array.isArray(child)) {
-        if (visit(child, node) !== false) pending.push(child)
-      } else for (const item of child) if (item && visit(item, node) !== false) pending.push(item)
-    }
-  }
-}
-
-/** The nodes of one type that a function runs itself, outside the functions that it defines. */
-export function ownNodes<Type extends Node["type"]>(root: Node, type: Type): Of<Type>[] {
-  const found: Of<Type>[] = []
-  walk(root, (node) => {
-    if (node.type === type) found.push(node as Of<Type>)
-    return !isFunction(node)
-  })
-  return found.sort((a, b) => a.start - b.start)
+/** The calls, loops, jumps and `new`s that a function runs itself, outside the functions that it defines. */
+export function ownNodes<Type extends Node["type"]>(fn: Fn, type: Type): Of<Type>[] {
+  return (notesOn(fn).own ?? []).filter((node): node is Of<Type> => node.type === type)
 }
 
 /** The expressions that a function returns, with a bare `return` standing for itself. */

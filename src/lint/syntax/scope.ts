@@ -1,6 +1,8 @@
 import { type Module, moduleOf } from "./module.ts"
 import { dressed, enclosingFunction, type Identifier, isFunction, type Node } from "./nodes.ts"
 
+import { notesOn } from "./notes.ts"
+
 export interface Variable {
   /** Where it is declared. A global has no declaration. */
   declaration: Identifier | undefined
@@ -51,7 +53,7 @@ function declaredScope(pattern: Node): Node | undefined {
     case "VariableDeclarator":
       if (holder.id !== pattern) return undefined
       if (holder.parent?.type !== "VariableDeclaration" || holder.parent.kind !== "var") return blockAround(holder)
-      return enclosingFunction(holder) ?? moduleOf(holder).program
+      return enclosingFunction(holder) ?? moduleOf(holder).tree?.program
     case "FunctionExpression":
     case "ClassExpression":
       return holder.id === pattern ? holder : undefined
@@ -79,13 +81,11 @@ function isWritten(pattern: Node): boolean {
   return assigns && holder.left === pattern
 }
 
-const variables = new WeakMap<Node, Variable>()
-
 /** Sorts one name's identifiers into variables. Names that no rule asks about cost nothing. */
 function resolveName(module: Module, name: string): void {
   const scopes = new Map<Node, Variable>()
   const references: Identifier[] = []
-  for (const identifier of module.identifiers(name).toSorted((a, b) => a.start - b.start)) {
+  for (const identifier of module.identifiers(name)) {
     const scope = declaredScope(patternAround(identifier))
     if (!scope) {
       references.push(identifier)
@@ -95,7 +95,7 @@ function resolveName(module: Module, name: string): void {
     const variable = earlier ?? { declaration: identifier, reads: [], writes: [] }
     earlier?.writes.push(identifier)
     scopes.set(scope, variable)
-    variables.set(identifier, variable)
+    notesOn(identifier).variable = variable
   }
   const global: Variable = { declaration: undefined, reads: [], writes: [] }
   for (const identifier of references) {
@@ -103,13 +103,13 @@ function resolveName(module: Module, name: string): void {
     while (scope && !scopes.has(scope)) scope = scope.parent
     const variable = (scope && scopes.get(scope)) ?? global
     variable[isWritten(patternAround(identifier)) ? "writes" : "reads"].push(identifier)
-    variables.set(identifier, variable)
+    notesOn(identifier).variable = variable
   }
 }
 
 export function variableOf(identifier: Identifier): Variable {
-  if (!variables.has(identifier)) resolveName(moduleOf(identifier), identifier.name)
-  return variables.get(identifier) ?? { declaration: undefined, reads: [], writes: [] }
+  if (!notesOn(identifier).variable) resolveName(moduleOf(identifier), identifier.name)
+  return notesOn(identifier).variable ?? { declaration: undefined, reads: [], writes: [] }
 }
 
 /** Where a module reads a name that it does not declare. */

@@ -36,7 +36,7 @@ class Tracker {
   #isNew(node: Node, trail: Trail): boolean {
     const id = `${trail.under}:${trail.path}`
     const ids = this.#seen.get(node) ?? []
-    if (trail.steps > MAX_STEPS || ids.length > 3 || ids.includes(id)) return false
+    if (ids.length > 3 || ids.includes(id)) return false
     this.#seen.set(node, [...ids, id])
     return true
   }
@@ -62,7 +62,7 @@ class Tracker {
   }
 
   follow(node: Node, from: Trail | undefined): void {
-    if (!from || !this.#isNew(node, from)) return
+    if (!from || from.steps > MAX_STEPS) return
     this.#record(node, from)
     const trail = { ...from, steps: from.steps + 1 }
     const [self, holder] = [dressed(node), holderOf(node)]
@@ -93,9 +93,11 @@ class Tracker {
       case "CallExpression": {
         if (holder.callee === self) return this.follow(holder, into(trail, "()"))
         const callee = bare(holder.callee)
+        const functions = functionsOf(callee)
+        if (functions.length === 0) return
         const shared = trail.shared || callee.type !== "Identifier" || variableOf(callee).reads.length > 1
         const position = (holder.arguments as Node[]).indexOf(self)
-        for (const fn of functionsOf(callee)) this.bind(fn.params[position], { ...trail, shared })
+        for (const fn of functions) this.bind(fn.params[position], { ...trail, shared })
       }
     }
   }

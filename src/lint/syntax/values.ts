@@ -14,6 +14,7 @@ import {
   type Node,
   returnsOf,
 } from "./nodes.ts"
+import { notesOn } from "./notes.ts"
 import { variableOf } from "./scope.ts"
 
 export interface Member {
@@ -146,20 +147,25 @@ function sourcesOf(node: Node): Node[] | undefined {
   }
 }
 
-const values = new WeakMap<Node, Node[]>()
 let depth = 0
 
 /** Each thing that the expression may be. Where the trail ends, the last expression on it stands for the value. */
 export function valuesOf(expression: Node): Node[] {
   const node = bare(expression)
-  const known = values.get(node)
-  if (known || depth > MAX_DEPTH) return known ?? [node]
-  values.set(node, [node])
+  const notes = notesOn(node)
+  if (notes.values || depth > MAX_DEPTH) return notes.values ?? [node]
+  notes.values = [node]
   depth++
-  const found = [...new Set(sourcesOf(node)?.flatMap(valuesOf) ?? [])]
+  const sources = sourcesOf(node) ?? []
+  const found =
+    sources.length === 1 && sources[0]
+      ? valuesOf(sources[0])
+      : sources.length > 0
+        ? [...new Set(sources.flatMap(valuesOf))]
+        : sources
   depth--
-  if (found.length > 0 && found.length <= MAX_VALUES) values.set(node, found)
-  return values.get(node) ?? [node]
+  if (found.length > 0 && found.length <= MAX_VALUES) notes.values = found
+  return notes.values
 }
 
 export function functionsOf(node: Node | undefined): Fn[] {
@@ -184,14 +190,12 @@ function assignedMembers(object: Node): Member[] {
   })
 }
 
-const members = new WeakMap<Node, Member[]>()
-
 /** The members of an object literal that can be seen, those of its spreads included. */
 export function membersOf(object: Node): Member[] {
   if (object.type !== "ObjectExpression") return []
-  const known = members.get(object)
-  if (known) return known
-  members.set(object, [])
+  const notes = notesOn(object)
+  if (notes.members) return notes.members
+  notes.members = []
   const written = object.properties.flatMap((property): Member[] => {
     if (property.type === "SpreadElement") return valuesOf(property.argument).flatMap(membersOf)
     const key = keyOf(property) ?? textOf(property.key)
@@ -199,9 +203,7 @@ export function membersOf(object: Node): Member[] {
       ? []
       : [{ key, at: property.key, value: property.kind === "init" ? property.value : property }]
   })
-  const all = [...new Set([...written, ...assignedMembers(object)])]
-  members.set(object, all)
-  return all
+  return (notes.members = [...new Set([...written, ...assignedMembers(object)])])
 }
 
 export function memberOf(object: Node, key: string): Member | undefined {
