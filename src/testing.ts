@@ -1,7 +1,7 @@
 export type { Generation } from "./contract/plugins.ts"
 export type { Toast } from "./contract/reporter.ts"
 export type { ChatBody, ChatMessage, ModelRequest, OfferedTool } from "./host/chat.ts"
-export type { HostEvent, LogEntry, PermissionReply, PermissionRequest } from "./host/driver.ts"
+export type { HostEvent, LogEntry, PermissionReply, PermissionRequest, PluginStatus } from "./host/driver.ts"
 export type { Answer, Step, ToolStep } from "./host/model.ts"
 export { createHost } from "./testing/host.ts"
 export type * from "./testing/types.ts"

@@ -53,7 +53,7 @@ export function readRequest(body: ChatBody, headers: Record<string, string>, kin
   return {
     kind: kind ?? kindOf(system, user.at(-1) ?? ""),
     session: headers["x-opencode-session-id"],
-    headers,
+    headers: Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value])),
     body,
     system,
     user,

@@ -1,3 +1,4 @@
+import type { Generation } from "../contract/plugins.ts"
 import type { LogLevel, Toast } from "../contract/reporter.ts"
 
 /** An event as the host sends it: OpenCode 1 fills `properties`, OpenCode 2 `data`. */
@@ -42,3 +43,11 @@ export interface Driver {
 }
 
 export const payloadOf = (event: HostEvent): Record<string, unknown> => event.properties ?? event.data ?? {}
+
+export interface PluginStatus {
+  name: string
+  /** Unknown for a plugin that could not be imported. */
+  api?: Generation
+  status: "native" | "bridged" | "failed"
+  cause?: string
+}

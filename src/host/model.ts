@@ -39,6 +39,7 @@ export interface Reply {
 }
 
 export const PROVIDER = "scripted"
+export const PROVIDER_PACKAGE = "@ai-sdk/openai-compatible"
 export const LIMIT = { context: 100_000, output: 4000 }
 
 // OpenCode 2 refuses a summary without its headings.
@@ -62,10 +63,12 @@ export class ScriptedModel {
   readonly bySession = new Map<string | undefined, Step[]>()
   /** The steps left for other sessions, by a word of their prompt. */
   readonly byWord = new Map<string, Step[]>()
+  readonly id: string
   readonly #as: Generation
   #calls = 0
 
-  constructor(as: Generation) {
+  constructor(as: Generation, id = "model") {
+    this.id = id
     this.#as = as
   }
 

@@ -8,7 +8,7 @@ interface Build {
 
 /** The part of Bun's API that plugspan uses. */
 export interface Bun {
-  $: V1.Input["$"]
+  $: V1.Input["$"] & { Shell: new () => V1.Input["$"] }
   Transpiler: new (options: { loader: BunLoader }) => { scanImports(code: string): { path: string }[] }
   resolveSync(specifier: string, folder: string): string
   plugin(plugin: { name: string; setup(build: Build): void }): void

@@ -10,15 +10,16 @@ export async function createHost(options: HostOptions): Promise<Host> {
   const { as, real = false, config, files = {}, programs = {} } = options
   if (as !== "v1" && as !== "v2")
     throw new TypeError(`createHost: "as" must be "v1" or "v2", not ${JSON.stringify(as)}`)
-  if (!real) throw new Error("createHost: the standalone host is not available yet; pass real: true")
   const sandbox = new Sandbox()
-  const model = new ScriptedModel(as)
+  const model = new ScriptedModel(as, options.model)
   const recorder = new Recorder(options.permissions)
   try {
     sandbox.write({ ...(config && { "opencode.json": config }), ...files })
     sandbox.fake(programs)
-    const { startReal } = await import("./real/start.ts")
-    const driver = await startReal(options, sandbox, model, recorder)
+    const start = real
+      ? (await import("./real/isolated.ts")).startIsolated
+      : (await import("./standalone.ts")).startInProcess
+    const driver = { plugins: [], ...(await start(options, sandbox, model, recorder)) }
     let stopped: Promise<void> | undefined
     const stop = (): Promise<void> => (stopped ??= driver.close())
     const close = (): Promise<void> => stop().finally(() => sandbox.remove())
@@ -28,6 +29,7 @@ export async function createHost(options: HostOptions): Promise<Host> {
       directory: sandbox.directory,
       home: sandbox.home,
       modelUrl: driver.modelUrl,
+      plugins: driver.plugins,
       ...createPlayer(driver, model, recorder),
       requests: model.requests,
       events: recorder.events,

@@ -1,7 +1,7 @@
 import type { Generation } from "../contract/plugins.ts"
 import type { Toast } from "../contract/reporter.ts"
 import type { ModelRequest, OfferedTool } from "../host/chat.ts"
-import type { HostEvent, LogEntry, PermissionReply, PermissionRequest } from "../host/driver.ts"
+import type { HostEvent, LogEntry, PermissionReply, PermissionRequest, PluginStatus } from "../host/driver.ts"
 import type { Step } from "../host/model.ts"
 
 /** A path or file URL. A standalone host also takes an imported module, factory or definition. */
@@ -83,6 +83,9 @@ export interface Host extends AsyncDisposable {
   readonly home: string
   /** The scripted model's base URL. Any other path there answers with a short page. Real hosts only. */
   readonly modelUrl: string
+
+  /** How each plugin loaded. Standalone hosts only: a real one says it in `logs`. */
+  readonly plugins: readonly PluginStatus[]
 
   /** Plays a turn of one tool call. The tool really runs. */
   call(tool: string, args?: Record<string, unknown>, options?: TurnOptions): Promise<Call>

@@ -54,6 +54,11 @@ export class V1Runtime {
     this.#provided.clear()
   }
 
+  /** Looks the hooks up afresh, after a plugin has added or removed one. */
+  refresh(): void {
+    this.#provided.clear()
+  }
+
   /** Each plugin's member of that name, in plugin order. */
   provided<Name extends keyof V1.Hooks>(name: Name): readonly Provided<Name>[] {
     let found = this.#provided.get(name)

@@ -16,6 +16,7 @@ import { vocabularyOf } from "./vocabulary.ts"
 export interface BridgeOptions extends V1RuntimeOptions {
   readConfig(): Promise<V1.Config>
   permissionAsk?: Bridge["permissionAsk"]
+  $?: V1.Input["$"]
 }
 
 export interface RunningBridge {
@@ -66,7 +67,7 @@ export function bridgeV1OnV2(host: V2.Context, options: BridgeOptions): RunningB
   return {
     runtime,
     async load(plugins) {
-      const $ = await shell()
+      const $ = options.$ ?? (await shell())
       await runtime.load(plugins, (plugin) => inputFor(bridge, plugin.name, $, events.follow))
       bridge.tools = vocabularyOf(new Set(runtime.tools().keys()))
       if (runtime.uses("event")) await events.follow()

@@ -4,7 +4,7 @@ import { RecentMap } from "../../contract/recent.ts"
 
 export type Interceptor = (request: Request, send: (request: Request) => Promise<Response>) => Promise<Response>
 
-const HEADER = "x-plugspan-request"
+export const HEADER = "x-plugspan-request"
 /** A request may be sent again, so its entry is not dropped at first use. */
 const REQUESTS_KEPT = 200
 
@@ -12,8 +12,8 @@ const interceptors = new RecentMap<string, Interceptor>(REQUESTS_KEPT)
 const owners = new Set<object>()
 let unwrap: (() => void) | undefined
 
-function wrapFetch(): () => void {
-  const original = globalThis.fetch
+/** A `fetch` that leads the bridge's requests through their interceptor on their way to `original`. */
+export function intercepting(original: typeof fetch): typeof fetch {
   async function through(interceptor: Interceptor, request: Request, init?: RequestInit): Promise<Response> {
     // A signature, such as Amazon's, may cover the header.
     if (!request.headers.get("authorization")?.includes(HEADER)) request.headers.delete(HEADER)
@@ -24,11 +24,16 @@ function wrapFetch(): () => void {
       return original(sent.url, { signal: request.signal, ...init, method: sent.method, headers, body })
     })
   }
-  const wrapped = Object.assign((target: RequestInfo | URL, init?: RequestInit) => {
+  return Object.assign((target: RequestInfo | URL, init?: RequestInit) => {
     const headers = init?.headers ?? (target as Request).headers
     const interceptor = headers && interceptors.get(new Headers(headers).get(HEADER) ?? "")
     return interceptor ? through(interceptor, new Request(target, init), init) : original(target, init)
   }, original)
+}
+
+function wrapFetch(): () => void {
+  const original = globalThis.fetch
+  const wrapped = intercepting(original)
   globalThis.fetch = wrapped
   return () => {
     if (globalThis.fetch === wrapped) globalThis.fetch = original

@@ -1,16 +1,18 @@
 import fs from "node:fs"
 import path from "node:path"
-import { fileURLToPath, pathToFileURL } from "node:url"
-import { LIMIT, PROVIDER } from "../../host/model.ts"
+import { pathToFileURL } from "node:url"
+import type { Generation } from "../../contract/plugins.ts"
+import { LIMIT, PROVIDER, PROVIDER_PACKAGE } from "../../host/model.ts"
 import { packageRoot } from "../../platform/package.ts"
+import type { Resolved } from "../entries.ts"
 import type { Sandbox } from "../sandbox.ts"
-import type { HostOptions, PluginEntry } from "../types.ts"
 import { findPackage } from "./binary.ts"
 
 const V1_PACKAGE = "@opencode-ai/plugin"
 
 /** OpenCode 1 installs its plugin package into each config folder at start, unless a manifest and a lock file list it. */
-function preinstall(sandbox: Sandbox, folder: string): void {
+export function preinstall(sandbox: Sandbox, name: string): void {
+  const folder = sandbox.path(name)
   if (!fs.existsSync(folder) || fs.existsSync(path.join(folder, "package.json"))) return
   const manifest = { dependencies: { [V1_PACKAGE]: "*" } }
   sandbox.write({
@@ -32,37 +34,37 @@ function asFolder(file: string, parent: string): string {
   return folder
 }
 
-function configEntry(entry: PluginEntry, as: string, scratch: string): unknown {
-  const [source, options] = Array.isArray(entry) ? entry : [entry]
-  if (typeof source !== "string" && !(source instanceof URL))
-    throw new TypeError("createHost: a real OpenCode is another process, so give each plugin as a path")
-  const file = String(source).startsWith("file:") ? fileURLToPath(source) : path.resolve(String(source))
-  const { href } = pathToFileURL(fs.statSync(file).isFile() && as === "v2" ? asFolder(file, scratch) : file)
-  return options ? [href, options] : href
+/** The config's `plugin` list. A source is an absolute path or a package spec. */
+export function pluginList(
+  as: Generation,
+  plugspan: object | false,
+  plugins: readonly Resolved[],
+  sandbox: Sandbox,
+): unknown[] {
+  const entries = plugins.map(([source, options], index) => {
+    if (typeof source !== "string")
+      throw new TypeError("createHost: a real OpenCode is another process, so give each plugin as a path")
+    const isLoneFile = as === "v2" && path.isAbsolute(source) && fs.statSync(source).isFile()
+    const target = isLoneFile ? asFolder(source, path.join(sandbox.root, "plugins", String(index))) : source
+    const spec = path.isAbsolute(target) ? pathToFileURL(target).href : target
+    return options ? [spec, options] : spec
+  })
+  return [...(plugspan ? [[pathToFileURL(packageRoot).href, plugspan]] : []), ...entries]
 }
 
-/** Writes the global config: the scripted model, plugspan and the plugins under test. */
-export function prepareProject(options: HostOptions & { model: string }, sandbox: Sandbox, baseURL: string): void {
-  const { as, model, plugins = [], plugspan = {}, globalConfig: { plugin = [], provider, ...rest } = {} } = options
-  const scripted = {
-    npm: "@ai-sdk/openai-compatible",
-    options: { baseURL, apiKey: "scripted" },
-    models: { [model]: { name: model, tool_call: true, ...(as === "v1" && { temperature: true }), limit: LIMIT } },
-  }
-  sandbox.write({
-    "~/.config/opencode/opencode.json": {
-      model: `${PROVIDER}/${model}`,
-      share: "disabled",
-      snapshot: false,
-      provider: { [PROVIDER]: scripted, ...(provider as object) },
-      plugin: [
-        ...(plugspan ? [[pathToFileURL(packageRoot).href, plugspan]] : []),
-        ...plugins.map((entry, index) => configEntry(entry, as, path.join(sandbox.root, "plugins", String(index)))),
-        ...(plugin as unknown[]),
-      ],
-      ...rest,
+/** The config that makes OpenCode ask the scripted model. */
+export function modelConfig(
+  as: Generation,
+  id: string,
+  baseURL: string,
+): Record<string, unknown> & { provider: object } {
+  const model = { name: id, tool_call: true, ...(as === "v1" && { temperature: true }), limit: LIMIT }
+  return {
+    model: `${PROVIDER}/${id}`,
+    share: "disabled",
+    snapshot: false,
+    provider: {
+      [PROVIDER]: { npm: PROVIDER_PACKAGE, options: { baseURL, apiKey: "scripted" }, models: { [id]: model } },
     },
-  })
-  if (as === "v1")
-    for (const folder of ["~/.config/opencode", "~/.opencode", ".opencode"]) preinstall(sandbox, sandbox.path(folder))
+  }
 }

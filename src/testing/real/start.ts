@@ -1,37 +1,28 @@
 import { randomUUID } from "node:crypto"
-import type { Driver, Observer } from "../../host/driver.ts"
-import type { ScriptedModel } from "../../host/model.ts"
-import type { Sandbox } from "../sandbox.ts"
-import type { HostOptions } from "../types.ts"
+import type { Driver } from "../../host/driver.ts"
+import type { Setting } from "../../host/world.ts"
 import { findBinary } from "./binary.ts"
 import { Connection } from "./connection.ts"
 import { serveModel } from "./model-server.ts"
 import { type ServerProcess, startServer } from "./process.ts"
-import { prepareProject } from "./project.ts"
 import { driveV1 } from "./v1.ts"
 import { driveV2 } from "./v2.ts"
 
-function offline(refuser: string): NodeJS.ProcessEnv {
-  return {
-    HTTP_PROXY: refuser,
-    HTTPS_PROXY: refuser,
-    NO_PROXY: "127.0.0.1,localhost",
-    npm_config_registry: `${refuser}/registry/`,
-    npm_config_fetch_retries: "0",
-    OPENCODE_DISABLE_AUTOUPDATE: "1",
-    OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
-    OPENCODE_DISABLE_MODELS_FETCH: "1",
-  }
+export interface RealSetting extends Pick<Setting, "as" | "directory" | "model" | "observer"> {
+  binary?: string
+  /** Writes the config, and returns OpenCode's environment. */
+  prepare(modelUrl: string): NodeJS.ProcessEnv
 }
 
-export async function startReal(
-  options: HostOptions,
-  sandbox: Sandbox,
-  model: ScriptedModel,
-  observer: Observer,
-): Promise<Driver & { modelUrl: string }> {
-  const { as, real, model: modelID = "model" } = options
-  const binary = typeof real === "string" ? real : findBinary(as)
+const QUIET = {
+  OPENCODE_DISABLE_AUTOUPDATE: "1",
+  OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
+  OPENCODE_DISABLE_MODELS_FETCH: "1",
+}
+
+/** Starts a real OpenCode as a server, with the scripted model beside it. */
+export async function startReal(setting: RealSetting): Promise<Driver & { modelUrl: string }> {
+  const { as, directory, model, observer, binary = await findBinary(as) } = setting
   const modelServer = await serveModel(model)
   let server: ServerProcess | undefined
   const stop = async (): Promise<void> => {
@@ -40,19 +31,18 @@ export async function startReal(
   }
   try {
     const modelUrl = `${modelServer.origin}/v1`
-    const { directory } = sandbox
     const password = randomUUID()
     const env = {
-      ...sandbox.environment(),
-      ...offline(modelServer.origin),
-      ...options.env,
+      ...QUIET,
+      ...setting.prepare(modelUrl),
+      OPENCODE_SERVER_USERNAME: undefined,
+      OPENCODE_PASSWORD: undefined,
       OPENCODE_SERVER_PASSWORD: password,
     }
-    prepareProject({ ...options, model: modelID }, sandbox, modelUrl)
     server = await startServer(as, binary, { cwd: directory, env }, (entry) => observer.log(entry))
     const connection = new Connection(server, directory, password)
     const driver = await (as === "v1"
-      ? driveV1(connection, observer, modelID)
+      ? driveV1(connection, observer, model.id)
       : driveV2(connection, observer, directory))
     return { ...driver, modelUrl, close: () => driver.close().then(stop, stop) }
   } catch (error) {

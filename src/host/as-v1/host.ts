@@ -1,0 +1,19 @@
+import type { AgentInfo } from "@opencode/client"
+import type { V1Runtime } from "../../v1/runtime.ts"
+import type { Config } from "../agents.ts"
+import type { Permissions } from "../permissions.ts"
+import type { World } from "../world.ts"
+import type { Sessions } from "./sessions.ts"
+
+export type Publish = (type: string, properties: object) => void
+
+export interface V1Host {
+  world: World
+  runtime: V1Runtime
+  /** As the plugins' `config` hooks left it. */
+  config: Config
+  agents: Map<string, AgentInfo>
+  sessions: Sessions
+  permissions: Permissions
+  publish: Publish
+}

@@ -1,0 +1,104 @@
+import type { SessionInboxInfo, SessionInfo, SessionMessageAssistant, SessionMessageInfo } from "@opencode/client"
+import type { RequestMessage } from "../../translate/messages.ts"
+import type { RequestPart, ToolResultPart } from "../../translate/parts.ts"
+import { defined } from "../../translate/records.ts"
+import { userMessage } from "../request.ts"
+import { blankSession, notFound, VERSIONS, type World } from "../world.ts"
+import type { Publish } from "./host.ts"
+
+export interface Session {
+  info: SessionInfo
+  /** From the last compaction on. */
+  messages: SessionMessageInfo[]
+  /** What has been sent, and no request has taken along yet. */
+  inbox: SessionInboxInfo[]
+  /** Whether something in the inbox wants an answer. */
+  woken: boolean
+}
+
+export class Sessions {
+  readonly #all = new Map<string, Session>()
+  readonly #world: World
+  readonly #publish: Publish
+
+  constructor(world: World, publish: Publish) {
+    this.#world = world
+    this.#publish = publish
+  }
+
+  /** Newest first. */
+  list(): SessionInfo[] {
+    return Array.from(this.#all.values(), ({ info }) => info).reverse()
+  }
+
+  get(id: string): Session {
+    return this.#all.get(id) ?? notFound("Session", id)
+  }
+
+  create(settings: Partial<SessionInfo>): SessionInfo {
+    const info = { ...blankSession(this.#world, settings.parentID), ...defined(settings) }
+    const { id, cost: _, tokens: __, time: ___, ...announced } = info
+    this.#all.set(id, { info, messages: [], inbox: [], woken: false })
+    this.#publish("session.created", { sessionID: id, slug: id, version: VERSIONS.v2, ...announced })
+    return info
+  }
+
+  /** Changes members of a session, and sends the event that says so. */
+  change(sessionID: string, event: string, changes: Partial<SessionInfo>): void {
+    const { info } = this.get(sessionID)
+    Object.assign(info, changes).time.updated = Date.now()
+    this.#publish(event, { sessionID, ...changes })
+  }
+
+  remove(sessionID: string): void {
+    this.get(sessionID)
+    for (const child of this.list()) if (child.parentID === sessionID) this.remove(child.id)
+    this.#world.activity.interrupt(sessionID)
+    this.#all.delete(sessionID)
+    this.#publish("session.deleted", { sessionID })
+  }
+}
+
+type ToolItem = Extract<SessionMessageAssistant["content"][number], { type: "tool" }>
+
+function resultOf({ id, name, state }: ToolItem): RequestMessage[] {
+  const as = (result: ToolResultPart["result"]): RequestMessage[] => [
+    { role: "tool", content: [{ type: "tool-result", id, name, result }] },
+  ]
+  if (state.status === "error") return as({ type: "error", value: { error: state.error, content: [] } })
+  if (state.status !== "completed") return []
+  const [first, ...more] = state.content
+  return as(
+    first.type === "text" && more.length === 0
+      ? { type: "text", value: first.text }
+      : { type: "content", value: state.content },
+  )
+}
+
+function toRequest(message: SessionMessageInfo): RequestMessage[] {
+  const { id } = message
+  if (message.type === "user") return [{ id, ...userMessage(message.text), metadata: { ...message.metadata } }]
+  if (message.type === "synthetic") return [{ id, ...userMessage(message.text) }]
+  if (message.type === "compaction" && message.status === "completed")
+    return [
+      {
+        id,
+        ...userMessage(
+          `<conversation-checkpoint>\n<summary>\n${message.summary}\n</summary>\n</conversation-checkpoint>`,
+        ),
+      },
+    ]
+  if (message.type !== "assistant" || message.content.length === 0) return []
+  const content = message.content.map((item): RequestPart =>
+    item.type === "tool"
+      ? { type: "tool-call", id: item.id, name: item.name, input: item.state.input }
+      : { type: item.type, text: item.text },
+  )
+  return [
+    { id, role: "assistant", content },
+    ...message.content.filter((item) => item.type === "tool").flatMap(resultOf),
+  ]
+}
+
+/** The conversation as request hooks are given it. */
+export const conversationOf = ({ messages }: Session): RequestMessage[] => structuredClone(messages.flatMap(toRequest))

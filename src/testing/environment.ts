@@ -1,0 +1,33 @@
+// Standalone hosts share the test's process. This gives the code that runs for each its own `process.env` and home.
+import { AsyncLocalStorage } from "node:async_hooks"
+import { syncBuiltinESMExports } from "node:module"
+import os from "node:os"
+
+const current = new AsyncLocalStorage<NodeJS.ProcessEnv>()
+let installed = false
+
+/** It stays in place, because a plugin's timer may outlive its host. Outside a host it changes nothing. */
+function install(): void {
+  const [own, homedir] = [process.env, os.homedir]
+  const env = (): NodeJS.ProcessEnv => current.getStore() ?? own
+  process.env = new Proxy(
+    {},
+    {
+      get: (_, name) => Reflect.get(env(), name),
+      set: (_, name, value) => Reflect.set(env(), name, value),
+      has: (_, name) => name in env(),
+      deleteProperty: (_, name) => Reflect.deleteProperty(env(), name),
+      defineProperty: (_, name, descriptor) => Reflect.defineProperty(env(), name, descriptor),
+      ownKeys: () => Reflect.ownKeys(env()),
+      getOwnPropertyDescriptor: (_, name) => Reflect.getOwnPropertyDescriptor(env(), name),
+    },
+  )
+  os.homedir = () => current.getStore()?.HOME ?? homedir()
+  syncBuiltinESMExports()
+  installed = true
+}
+
+export function withEnvironment<Result>(env: NodeJS.ProcessEnv, job: () => Result): Result {
+  if (!installed) install()
+  return current.run(env, job)
+}

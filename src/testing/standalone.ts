@@ -1,0 +1,41 @@
+import type { Driver, Observer, PluginStatus } from "../host/driver.ts"
+import { gather } from "../host/gather.ts"
+import type { ScriptedModel } from "../host/model.ts"
+import { MODEL_URL } from "../host/request.ts"
+import { startStandalone } from "../host/start.ts"
+import { defined, mapValues } from "../translate/records.ts"
+import { resolveEntry } from "./entries.ts"
+import { withEnvironment } from "./environment.ts"
+import type { Sandbox } from "./sandbox.ts"
+import type { HostOptions } from "./types.ts"
+
+export async function startInProcess(
+  options: HostOptions,
+  sandbox: Sandbox,
+  model: ScriptedModel,
+  observer: Observer,
+): Promise<Driver & { modelUrl: string; plugins: PluginStatus[] }> {
+  const { as, plugspan, globalConfig } = options
+  const place = { as, directory: sandbox.directory, env: defined({ ...sandbox.environment(), ...options.env }) }
+  if (globalConfig) sandbox.write({ "~/.config/opencode/opencode.json": globalConfig })
+  const {
+    plugins,
+    problems: _,
+    ...driver
+  } = await withEnvironment(place.env, async () => {
+    const gathered = await gather({
+      ...place,
+      plugspan,
+      discover: true,
+      plugins: (options.plugins ?? []).map(resolveEntry),
+    })
+    return startStandalone({ ...place, dataFolder: sandbox.root, model, observer }, gathered)
+  })
+  const scoped = mapValues(
+    driver,
+    (method) =>
+      (...args: never[]) =>
+        withEnvironment(place.env, () => Reflect.apply(method, driver, args)),
+  )
+  return { ...(scoped as unknown as Driver), plugins, modelUrl: MODEL_URL }
+}

@@ -1,0 +1,70 @@
+import { describe, expect, test } from "vitest"
+import { sharedHost } from "../support/hosts.ts"
+import { CONFIG, FILES, PLUGINS, SCENARIOS } from "./scenarios.ts"
+
+const LANDMARKS =
+  /^(session\.(created|idle|error|compacted|execution\.\w+|step\.(ended|failed)|tool\.(called|success|failed)|text\.ended|compaction\.ended)|permission\.\w+|file\.edited|command\.executed)$/
+
+async function outcomeOf(host, play) {
+  const before = { marks: host.marks().length, permissions: host.permissions.length }
+  const { calls, text, error, requests, events } = await play(host)
+  const outcome = {
+    calls: calls.map(({ tool, status, output }) => ({ tool, status, output })),
+    text,
+    error,
+    requests: requests.map(({ kind, user, tools, body, headers }) => ({
+      kind,
+      tools: Object.keys(tools).sort(),
+      extras: [...new Set(JSON.stringify(body).match(/[A-Z]+-(EXTRA|PROMPT)/g))].sort(),
+      temperature: body.temperature,
+      agent: headers["x-agent"],
+      ...(!requests.some((request) => request.kind === "compaction") && { user }),
+    })),
+    // OpenCode 1 goes idle twice after an error, and may announce a command after its turn has been read.
+    events: [
+      ...new Set(events.map(({ type }) => type).filter((type) => LANDMARKS.test(type) && type !== "command.executed")),
+    ],
+    marks: host.marks().slice(before.marks),
+    permissions: host.permissions.slice(before.permissions).map(({ action, resources }) => [action, resources]),
+  }
+  return JSON.parse(
+    JSON.stringify(outcome)
+      .replaceAll(host.home, "~")
+      .replace(/ses_\w+/g, "ses"),
+  )
+}
+
+describe.each([
+  { as: "v1", api: "v1" },
+  { as: "v1", api: "v2" },
+  { as: "v2", api: "v1" },
+  { as: "v2", api: "v2" },
+] as const)("a $api plugin, standalone as $as and on the real $as", ({ as, api }) => {
+  const options = {
+    as,
+    config: CONFIG,
+    files: { ...FILES, ".opencode/plugins/p.ts": PLUGINS[api] },
+    permissions: ({ resources }) => (resources.join().includes("rejected") ? "reject" : "once"),
+  }
+  const standalone = sharedHost(options)
+  const real = sharedHost({ ...options, real: true })
+
+  test.each(Object.entries(SCENARIOS))("%s", async (_, { play, outputs = {} }) => {
+    const outcome = await outcomeOf(standalone, play)
+    expect(outcome).toEqual(await outcomeOf(real, play))
+    for (const [index, output] of Object.entries(outputs)) expect(outcome.calls[index].output).toContain(output)
+  })
+
+  test("says how the plugin was loaded", () => {
+    expect(standalone.plugins).toEqual([
+      { name: ".opencode/plugins/p.ts", api, status: as === api ? "native" : "bridged" },
+    ])
+  })
+
+  test.runIf(api === "v1")("shows the same toasts", async () => {
+    const shown = (host) =>
+      host.toasts.map(({ message }) => message.replace(host.home, "~")).filter((message) => message.startsWith("~"))
+    await real.until(() => shown(real).length >= 4)
+    expect(shown(standalone)).toEqual(shown(real))
+  })
+})
