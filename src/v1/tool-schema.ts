@@ -47,7 +47,8 @@ export async function argumentSchema(definition: V1.ToolDefinition): Promise<Jso
       }),
     )
   }
-  const { z } = await import("zod")
+  // OpenCode 1's own release reads schemas of any zod 4. Later ones call into the schema's copy, and fail on most.
+  const { z } = await import("zod-v1")
   const notes = new Map<ForeignZod, object>()
   gatherNotes(args, notes)
   const metadata = z.registry<Record<string, unknown>>()

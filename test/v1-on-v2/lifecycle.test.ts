@@ -89,7 +89,7 @@ describe("editing plugins", () => {
   })
 })
 
-test.each(["v2"] as const)("on %s, native, dual and bridged plugins each run once", async (as) => {
+test.each(["v1", "v2"] as const)("on %s, native, dual and bridged plugins each run once", async (as) => {
   const dual = `${MARK}export default { id: "dual", server: async () => (mark("dual"), {}), setup: (ctx) => void (ctx.tool && mark("dual")) }`
   const files = {
     ".opencode/plugins/dual.js": dual,

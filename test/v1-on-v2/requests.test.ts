@@ -27,6 +27,11 @@ const PLUGIN = v1Plugin(
     if (mode === "REPLACE") system.splice(0, system.length, "the-only-system")
   },
   "experimental.chat.messages.transform": async (_, { messages }) => {
+    if (mode === "EDIT") {
+      const sent = messages[0].parts.filter(({ ignored }) => !ignored)
+      mark(sent.map(({ text, synthetic }) => [text, synthetic === true]))
+      sent.at(-1).text += " tagged"
+    }
     if (mode !== "PRUNE") return
     if (messages.length === 3) mark(messages.map(({ info, parts }) => [info.role, info.agent, info.tokens?.input, parts.map((part) => part.tool ? [part.tool, part.state.status, part.state.input, part.state.title] : part.type)]))
     for (const part of messages.flatMap(({ parts }) => parts)) {
@@ -57,7 +62,13 @@ test("`chat.message` edits the message, and the edit is stored", async () => {
     return [marks(), has(first.request.body, ...words), has(second.request.body, ...words)]
   })
   expect(seen).toEqual([
-    [["user", "build", "scripted", expect.any(String), true, "text", true]],
+    [
+      ["user", "build", "scripted", expect.any(String), true, "text", true],
+      [
+        ["hidden-context", true],
+        ["EDIT appended", false],
+      ],
+    ],
     [true, true, false, true],
     [true, true, false, false],
   ])

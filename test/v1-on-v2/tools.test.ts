@@ -3,7 +3,8 @@ import { describe, expect, test } from "vitest"
 import { hostForTest, v1Plugin } from "../support/hosts.ts"
 import { onBoth } from "./compare.ts"
 
-const HOOKS = v1Plugin(`
+const HOOKS = v1Plugin(
+  `
   "tool.execute.before": async (input, output) => {
     const text = JSON.stringify(output.args)
     if (text.includes("watch")) mark(["before", input.tool, output.args])
@@ -44,8 +45,11 @@ const HOOKS = v1Plugin(`
     glob: tool({ description: "Own glob", args: { filePath: tool.schema.string() }, execute: async (args) => "own " + args.filePath }),
     skill: tool({ description: "Own skill", args: { name: tool.schema.string() }, execute: async (args) => "own " + args.name }),
     browser_open: tool({ description: "Opens", args: {}, execute: async () => "own browser" }),
+    newer: tool({ description: "Newer zod", args: { list: z.array(z.string().describe("An item")).optional() }, execute: async () => "" }),
     plain: { description: "Plain", args: { text: { type: "string" } }, execute: async (args) => args.text },
-  }`)
+  }`,
+  `import { z } from ${JSON.stringify(fileURLToPath(new URL("../../node_modules/zod/index.js", import.meta.url)))}`,
+)
 
 const NAMESAKES = v1Plugin(`tool: Object.fromEntries(["patch", "websearch", "execute", "bash"].map((name) =>
   [name, tool({ description: "Own " + name, args: { q: tool.schema.string() }, execute: async ({ q }) => name + " " + q })]))`)
@@ -182,10 +186,10 @@ describe("tool hooks", () => {
   })
 
   test("`tool` offers the same schemas, and `tool.definition` edits them", async () => {
-    const [greet, plain, shell] = await same(async (host) => {
+    const [greet, plain, shell, newer] = await same(async (host) => {
       const { tools } = await host.turn()
       const shape = ({ description, parameters: { properties, required } }) => ({ description, properties, required })
-      return [shape(tools.greet), shape(tools.plain), (tools.bash ?? tools.shell).description]
+      return [shape(tools.greet), shape(tools.plain), (tools.bash ?? tools.shell).description, shape(tools.newer)]
     })
     expect(greet).toMatchObject({
       description: "as greet",
@@ -193,6 +197,7 @@ describe("tool hooks", () => {
       required: ["who"],
     })
     expect([plain.required, shell]).toEqual([["text"], "as bash"])
+    expect(newer.properties.list.items.description).toBe("An item")
   })
 
   test("a tool gets its arguments as sent, and a real context", async () => {

@@ -10,15 +10,16 @@ import {
 } from "../../translate/messages.ts"
 import type { Media, RequestPart } from "../../translate/parts.ts"
 import type { Bridge } from "./bridge.ts"
+import { asWritten } from "./prompt-notes.ts"
 
 /** Adds what only the history knows: step marks, which text is synthetic, and each call's title, metadata and times. */
 function enrich(message: V1Message, stored: V1Message | undefined): void {
   if (!stored) return
   const twins = new Map(stored.parts.map((part) => [part.id, part]))
-  const isSynthetic = stored.parts.every((part) => part.type === "text" && part.synthetic)
+  const synthetic = stored.parts.flatMap((part) => (part.type === "text" && part.synthetic ? [part.text] : []))
   for (const part of message.parts) {
     const twin = twins.get(part.id)
-    if (part.type === "text" && isSynthetic) part.synthetic = true
+    if (part.type === "text" && synthetic.includes(part.text)) part.synthetic = true
     if (
       part.type === "tool" &&
       twin?.type === "tool" &&
@@ -64,7 +65,7 @@ async function transform(bridge: Bridge, event: V2.SessionHooks["context"]): Pro
     if (role === "user") return userInfo(id, sessionID, created, selection)
     return assistantInfo({ id, agent, model, time: { created } }, "", bridge.sessions.context(sessionID))
   }
-  const before = event.messages as RequestMessage[]
+  const before = (event.messages as RequestMessage[]).flatMap(asWritten)
   const messages = messagesToV1(before, infoFor, bridge.tools.v1)
   for (const message of messages) enrich(message, stored.get(message.info.id))
 

@@ -8,18 +8,21 @@ import type { Bridge } from "./bridge.ts"
 const IN_USE = "prompt-notes/1"
 const registered = new WeakMap<Bridge, Promise<unknown>>()
 
-function withoutIgnored(message: RequestMessage): RequestMessage[] {
+/** The message with its text in the parts that it was written in, less the ignored ones. */
+export function asWritten(message: RequestMessage): RequestMessage[] {
   const notes = notesIn(message.metadata)
-  if (!notes?.parts.some(({ ignored }) => ignored)) return [message]
+  if (!notes?.parts.length) return [message]
   const content = message.content.flatMap((part) => {
     const pieces = part.type === "text" ? splitText(part.text, notes) : undefined
     return pieces?.filter(({ ignored }) => !ignored).map(({ text }) => ({ type: "text" as const, text })) ?? [part]
   })
-  return content.length > 0 ? [{ ...message, content }] : []
+  // Without its layout, the message is not split a second time.
+  const metadata = { ...message.metadata, plugspan: { ...notes, parts: [] } }
+  return content.length > 0 ? [{ ...message, content, metadata }] : []
 }
 
 function applyNotes(event: V2.SessionHooks["title"]): void {
-  const messages = (event.messages as RequestMessage[]).flatMap(withoutIgnored)
+  const messages = (event.messages as RequestMessage[]).flatMap(asWritten)
   event.messages = messages as never
   const system = notesIn(messages.findLast(({ role }) => role === "user")?.metadata)?.system
   if (system) event.system.push({ type: "text", text: system })
