@@ -2,7 +2,7 @@
 import { causeOf } from "./contract/reporter.ts"
 import type * as V1 from "./contract/v1.ts"
 import type * as V2 from "./contract/v2.ts"
-import { effectEntry } from "./portable/on-v2.ts"
+import { effectEntry, type V2Host } from "./portable/on-v2.ts"
 import type { HostReporter } from "./portable/reporter.ts"
 
 async function builtins(options: unknown, reporter: HostReporter): Promise<V2.Plugin[]> {
@@ -10,10 +10,11 @@ async function builtins(options: unknown, reporter: HostReporter): Promise<V2.Pl
   return (await import("./plugins/index.ts")).enabledPlugins(options, reporter)
 }
 
-async function startOnV2(ctx: V2.Context, reporter: HostReporter): Promise<V2.Cleanup> {
+async function startOnV2(host: V2Host): Promise<V2.Cleanup> {
+  const { options, reporter } = host
   const { serveOnV2 } = await import("./bridge/v1-on-v2/serve.ts")
   // Built-ins start last, so that the guard sees calls and results as bridged plugins leave them.
-  const [stopBridge, plugins] = await Promise.all([serveOnV2(ctx, reporter), builtins(ctx.options, reporter)])
+  const [stopBridge, plugins] = await Promise.all([serveOnV2(host), builtins(options, reporter)])
   const cleanups = new Map<string, V2.Cleanup | void>([["plugspan", stopBridge]])
   const attempt = async (subject: string, job: () => unknown): Promise<void> => {
     try {
@@ -22,7 +23,8 @@ async function startOnV2(ctx: V2.Context, reporter: HostReporter): Promise<V2.Cl
       reporter.problem({ subject, cause: causeOf(error) })
     }
   }
-  for (const plugin of plugins) await attempt(plugin.id, async () => cleanups.set(plugin.id, await plugin.setup(ctx)))
+  for (const plugin of plugins)
+    await attempt(plugin.id, async () => cleanups.set(plugin.id, await plugin.setup(await host.connect())))
   return async () => {
     for (const [id, cleanup] of [...cleanups].toReversed()) await attempt(id, () => cleanup?.())
   }
@@ -36,5 +38,5 @@ const server: V1.Factory = async (input, options) => {
 export default {
   id: "plugspan",
   server,
-  effect: effectEntry("plugspan", (ctx, reporter) => reporter.together(() => startOnV2(ctx, reporter))),
+  effect: effectEntry("plugspan", (host) => host.reporter.together(() => startOnV2(host))),
 }

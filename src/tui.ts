@@ -17,6 +17,8 @@ function setup(ctx: Context): () => void {
   void channel
     .missed({}, { location: here() })
     .then((toasts) => (toasts as SentToast[]).forEach(show))
+    // The channel opens with the first toast, so a failure means that none was missed.
+    .catch(() => {})
     .finally(() => (shownAtStart = undefined))
   return stop
 }

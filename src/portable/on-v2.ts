@@ -1,57 +1,48 @@
 import { createRequire } from "node:module"
 import type { Effect as EffectType, Scope } from "effect"
+import type * as Adapter from "@opencode/plugin/promise/adapter"
 import type { Context as EffectContext } from "@opencode/plugin/effect/plugin"
-import { causeOf, type LogLevel, type Reporter } from "../contract/reporter.ts"
+import type { LogLevel, Reporter } from "../contract/reporter.ts"
 import { idleEffect, isStrayStart } from "../contract/stray-start.ts"
 import type * as V2 from "../contract/v2.ts"
 import { createReporter, type HostReporter } from "./reporter.ts"
-import { TOAST_CHANNEL, type SentToast } from "./toast-channel.ts"
+import { toastSender } from "./toast-channel.ts"
 
 export type EffectEntry = (ctx: EffectContext) => EffectType.Effect<unknown, never, Scope.Scope>
-export type Start = (ctx: V2.Context, reporter: HostReporter) => Promise<V2.Cleanup | void>
+
+/** OpenCode 2, before the promise API is built. Building it takes longer than finding out that it is not needed. */
+export interface V2Host extends Pick<V2.Context, "location" | "options"> {
+  reporter: HostReporter
+  connect(): Promise<V2.Context>
+}
 
 const LEVELS = { debug: "Debug", info: "Info", warn: "Warn", error: "Error" } as const satisfies Record<
   LogLevel,
   string
 >
-const MISSED_TOASTS = 10
 
-async function toastsThrough(ctx: V2.Context, log: Reporter["log"]): Promise<Reporter["toast"]> {
-  let missed: SentToast[] | undefined = []
-  const channel = await ctx.rpc.register(TOAST_CHANNEL, {
-    missed: async () => {
-      const toasts = missed ?? []
-      missed = undefined
-      return toasts
-    },
-  })
-  return (toast) => {
-    const sent = JSON.parse(JSON.stringify({ ...toast, id: crypto.randomUUID() }))
-    missed &&= [...missed, sent].slice(-MISSED_TOASTS)
-    channel.events.emit("toast", sent).catch((error) => log("warn", `plugspan: no toast: ${causeOf(error)}`))
-  }
-}
-
-/**
- * The `effect` member of an OpenCode 2 plugin that runs `start` with the promise API. Only an effect plugin can write
- * to OpenCode's log.
- */
-export function effectEntry(id: string, start: Start): EffectEntry {
+/** The `effect` member of an OpenCode 2 plugin that runs `start`. Only an effect plugin can write to OpenCode's log. */
+export function effectEntry(id: string, start: (host: V2Host) => Promise<V2.Cleanup | void>): EffectEntry {
   return (host) => {
     if (isStrayStart(host)) return idleEffect(host) as ReturnType<EffectEntry>
-    // OpenCode 2 supplies both modules. A static import would fail on OpenCode 1.
+    // OpenCode 2 supplies these modules. A static import would fail on OpenCode 1.
     const supplied = createRequire(import.meta.url)
     const { Effect } = supplied("effect") as typeof import("effect")
-    const { fromPromise } = supplied(
-      "@opencode/plugin/promise/adapter",
-    ) as typeof import("@opencode/plugin/promise/adapter")
 
-    return Effect.flatMap(Effect.context<never>(), (context) => {
+    return Effect.flatMap(Effect.context<Scope.Scope>(), (context) => {
+      let connecting: Promise<V2.Context> | undefined
+      const connect = (): Promise<V2.Context> =>
+        (connecting ??= new Promise((setup, reject) => {
+          const { fromPromise } = supplied("@opencode/plugin/promise/adapter") as typeof Adapter
+          Effect.runPromiseWith(context)(fromPromise({ id, setup }).effect(host)).catch(reject)
+        }))
       const log: Reporter["log"] = (level, message, extra) =>
         void Effect.runForkWith(context)(Effect.logWithLevel(LEVELS[level])(message, ...(extra ? [extra] : [])))
-      const setup = async (ctx: V2.Context): Promise<V2.Cleanup | void> =>
-        start(ctx, createReporter({ log, toast: await toastsThrough(ctx, log) }))
-      return fromPromise({ id, setup }).effect(host)
+      const reporter = createReporter({ log, toast: toastSender(connect, log) })
+      return Effect.acquireRelease(
+        Effect.promise(() => start({ location: host.location, options: host.options, reporter, connect })),
+        (cleanup) => Effect.promise(async () => cleanup?.()),
+      )
     })
   }
 }

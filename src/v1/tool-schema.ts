@@ -1,4 +1,3 @@
-import type { core } from "zod"
 import type * as V1 from "../contract/v1.ts"
 
 export type JsonSchema = Record<string, unknown>
@@ -20,17 +19,6 @@ function gatherNotes(value: unknown, notes: Map<ForeignZod, object>, seen = new 
   const note = { ...value.meta?.(), ...(value.description && { description: value.description }) }
   if (Object.keys(note).length > 0) notes.set(value, note)
   gatherNotes(value._zod.def, notes, seen)
-}
-
-/** OpenCode 1's older zod asks each member itself whether it is optional, and does not look inside a `preprocess`. */
-function requireAsV1({ zodSchema, jsonSchema }: { zodSchema: core.$ZodTypes; jsonSchema: JsonSchema }): void {
-  const { def } = zodSchema._zod
-  if (def.type !== "object") return
-  const already = new Set(jsonSchema.required as string[] | undefined)
-  const required = Object.keys(def.shape).filter(
-    (name) => already.has(name) || def.shape[name]?._zod.optin === undefined,
-  )
-  if (required.length > 0) jsonSchema.required = required
 }
 
 /** The JSON Schema that the model is shown for a tool's `args`. Arguments that are not zod 4 count as JSON Schema. */
@@ -57,7 +45,6 @@ export async function argumentSchema(definition: V1.ToolDefinition): Promise<Jso
     io: "input",
     metadata,
     unrepresentable: "any",
-    override: requireAsV1,
   })
   return schema
 }

@@ -101,3 +101,12 @@ test.each(["v1", "v2"] as const)("on %s, native, dual and bridged plugins each r
   expect(host.marks().toSorted()).toEqual(["dual", "one", "two"])
   expect(host.toasts).toEqual([])
 })
+
+test("a first plugin that is added while OpenCode 2 runs is bridged", async () => {
+  const host = await hostForTest({ as: "v2", real: true, files: { ".opencode/plugins/.keep": "" } })
+  await host.turn()
+  host.write({ ".opencode/plugins/guard.ts": guard("late") })
+  await host.until(async () => (await host.call("bash", { command: "echo late" })).output.includes("blocked-late"))
+  await host.stop()
+  expect(host.marks()).toContain("disposed late")
+})

@@ -34,7 +34,7 @@ test("the real TUI shows a failure from before it listened, and a plugin's toast
         throw new Error(`The screen does not show "${text}":\n${tmux("capture-pane", "-p")}`)
       })
 
-  tmux("new-session", "-d", "-x", "200", "-y", "50", "-c", host.directory, findBinary("v2"), "--standalone")
+  tmux("new-session", "-d", "-x", "200", "-y", "50", "-c", host.directory, await findBinary("v2"), "--standalone")
   onTestFinished(() => void tmux("kill-server"))
   await shows("no-start")
   tmux("send-keys", "hello")

@@ -10,7 +10,9 @@ type Start = (ctx: V2.Context, reporter: Reporter) => ReturnType<V2.Plugin["setu
 /** The members that OpenCode 2 starts. It takes `effect`, the only one that can reach its log. */
 export function startsOnV2(id: string, start: Start): Pick<DualPlugin, "effect" | "setup"> {
   return {
-    effect: effectEntry(id, async (ctx, reporter) => start(Object.assign(ctx, { [REPORTER]: reporter }), reporter)),
+    effect: effectEntry(id, async ({ connect, reporter }) =>
+      start(Object.assign(await connect(), { [REPORTER]: reporter }), reporter),
+    ),
     setup: (ctx) => (isStrayStart(ctx) ? undefined : start(ctx, Reflect.get(ctx, REPORTER))),
     ...{ [WRAPS_SETUP]: true },
   }

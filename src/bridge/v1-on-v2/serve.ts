@@ -1,10 +1,9 @@
 import type { V1Plugin } from "../../contract/plugins.ts"
 import { causeOf } from "../../contract/reporter.ts"
 import type * as V1 from "../../contract/v1.ts"
-import type * as V2 from "../../contract/v2.ts"
 import { loadV1, type Loaded } from "../../load/index.ts"
 import { watchPlugins } from "../../load/watch.ts"
-import type { HostReporter } from "../../portable/reporter.ts"
+import type { V2Host } from "../../portable/on-v2.ts"
 import type { RunningBridge } from "./index.ts"
 
 /** A plugin that an edit has broken keeps its last good version: a typo must not switch a guard off. */
@@ -18,8 +17,8 @@ function withLastGood({ plugins, problems }: Loaded<V1Plugin>, before: readonly 
 }
 
 /** Finds the project's OpenCode 1 plugins, runs them, and follows edits. The bridge loads only if there are any. */
-export async function serveOnV2(ctx: V2.Context, reporter: HostReporter): Promise<() => Promise<void>> {
-  const place = { directory: ctx.location.directory, worktree: ctx.location.project.directory }
+export async function serveOnV2({ location, options, reporter, connect }: V2Host): Promise<() => Promise<void>> {
+  const place = { directory: location.directory, worktree: location.project.directory }
   let bridge: RunningBridge | undefined
   let plugins: V1Plugin[] = []
   let stopWatching: (() => void) | undefined
@@ -38,8 +37,8 @@ export async function serveOnV2(ctx: V2.Context, reporter: HostReporter): Promis
     for (const problem of loaded.problems) reporter.problem(problem)
     plugins = withLastGood(loaded, plugins)
     if (plugins.length === 0 && !bridge) return
-    const permissionAsk = ctx.options.permissionAsk === "decide" ? "decide" : "tighten"
-    bridge ??= (await import("./index.ts")).bridgeV1OnV2(ctx, { reporter, readConfig, permissionAsk })
+    const permissionAsk = options.permissionAsk === "decide" ? "decide" : "tighten"
+    bridge ??= (await import("./index.ts")).bridgeV1OnV2(await connect(), { reporter, readConfig, permissionAsk })
     await bridge.load(plugins)
     reporter.log("info", `plugspan: bridging ${plugins.map(({ name }) => name).join(", ") || "nothing"}`)
   }
