@@ -24,6 +24,7 @@ export class Activity {
   readonly probes = new Set<() => boolean>()
   readonly #executions = new Map<string, Execution>()
   readonly #hooks = new Set<Promise<unknown>>()
+  readonly #undo: (() => unknown)[] = []
   #closed = false
 
   /** Starts the session's work. If it is at work already, it takes the new input along, or else starts again after. */
@@ -73,8 +74,13 @@ export class Activity {
     for (const drained of this.probes) if (!drained()) this.probes.delete(drained)
   }
 
+  onClose(undo: () => unknown): void {
+    this.#undo.push(undo)
+  }
+
   async close(): Promise<void> {
     this.#closed = true
+    for (const undo of this.#undo) undo()
     await Promise.allSettled(this.busy.map((session) => (this.interrupt(session), this.wait(session))))
   }
 }

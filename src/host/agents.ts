@@ -1,7 +1,7 @@
 import type { AgentInfo, PermissionRule } from "@opencode/client"
 import type { Generation } from "../contract/plugins.ts"
 import type * as V1 from "../contract/v1.ts"
-import { agentToV2 } from "../translate/config.ts"
+import { agentToV2, type V2Mcp } from "../translate/config.ts"
 import { permissionsToV2 } from "../translate/permissions.ts"
 import { blankAgent } from "../v2/editors.ts"
 
@@ -10,6 +10,7 @@ export type Config = V1.Config & {
   default_agent?: string
   permissions?: PermissionRule[]
   agents?: Record<string, Partial<AgentInfo> & { disabled?: boolean }>
+  mcp?: { servers?: Record<string, V2Mcp> }
   commands?: V1.Config["command"]
 }
 

@@ -26,6 +26,8 @@ export interface Gathered {
   v1: V1Plugin[]
   v2: V2Plugin[]
   problems: Problem[]
+  /** The names of the plugins that were asked for rather than found. */
+  given: string[]
   /** What to watch for edits. */
   files: string[]
   config: Config
@@ -76,6 +78,7 @@ export async function gather(wanted: Wanted): Promise<Gathered> {
     v1: [],
     v2: [],
     problems: [],
+    given: [],
     files: [],
     config: {},
     plugspan: wanted.plugspan || undefined,
@@ -90,6 +93,7 @@ export async function gather(wanted: Wanted): Promise<Gathered> {
         gathered,
       )
   }
+  gathered.given = statusesOf(as, gathered, () => undefined).map(({ name }) => name)
   if (wanted.discover) {
     await addLoaded({ ...place, inside: as, progress }, wanted, gathered)
     gathered.config = (await readConfig(place)).config

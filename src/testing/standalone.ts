@@ -29,7 +29,12 @@ export async function startInProcess(
       discover: true,
       plugins: (options.plugins ?? []).map(resolveEntry),
     })
-    return startStandalone({ ...place, dataFolder: sandbox.root, model, observer }, gathered)
+    const host = await startStandalone({ ...place, dataFolder: sandbox.root, model, observer }, gathered)
+    // A test must not pass for want of the plugin that it tests.
+    const failed = host.plugins.find(({ name, status }) => status === "failed" && gathered.given.includes(name))
+    if (!failed) return host
+    await host.close()
+    throw new Error(`createHost: ${failed.name}: ${failed.cause}`)
   })
   const scoped = mapValues(
     driver,

@@ -1,5 +1,8 @@
 // What plugins do and see. Each scenario runs on a standalone host and on the real OpenCode, and must come out the same.
+import { fileURLToPath } from "node:url"
 import { v1Plugin, v2Plugin } from "../support/hosts.ts"
+
+const MCP_SERVER = fileURLToPath(new URL("../support/mcp-server.mjs", import.meta.url))
 
 export const FILES = {
   "a.txt": "hello\nworld\n",
@@ -11,6 +14,7 @@ export const FILES = {
 
 export const CONFIG = {
   permission: { bash: { "*": "allow", "echo ask*": "ask", "echo deny*": "deny" } },
+  mcp: { local: { type: "local", command: [process.execPath, MCP_SERVER] } },
   command: { greet: { template: "Greet $1 in $2" } },
   agent: { reviewer: { prompt: "REVIEWER-PROMPT", mode: "primary", permission: { edit: "deny" } } },
 }
@@ -33,8 +37,8 @@ const V1 = v1Plugin(`
     if (output.args.command === "echo kept") output.args = { command: "echo replaced" }
   },
   async "tool.execute.after"(input, output) {
-    mark(["after", input.tool, output.title, output.metadata.exit, output.metadata.truncated])
-    output.output = output.output.replace("world", "earth")
+    mark(["after", input.tool, output.title, output.metadata?.exit, output.metadata?.truncated])
+    if (output.output) output.output = output.output.replace("world", "earth")
   },
   async "shell.env"(_, output) { output.env.FROM_HOOK = "hooked" },
   async "chat.message"(_, output) { output.parts[0].text += " USER-EXTRA" },
@@ -149,6 +153,15 @@ export const SCENARIOS = {
         scripts: { HELP: ["helped"] },
       }),
     outputs: { 0: "helped" },
+  },
+  "an MCP tool": {
+    play: (host) =>
+      host.turn("echo", [
+        host.as === "v1"
+          ? step("local_echo", { text: "hi" })
+          : step("execute", { code: 'return tools.local.echo({ text: "hi" })' }),
+      ]),
+    outputs: { 0: "echoed hi" },
   },
   "another agent": { play: (host) => host.turn("review", ["fine"], { agent: "reviewer" }) },
   "a command": {

@@ -107,6 +107,9 @@ export function describeReport(report: Report): string {
   return [
     `${where}. The model is scripted, but the calls really run.`,
     ...section("Plugins", plugins.length > 0 ? plugins.map(pluginRow) : ["  none"]),
+    ...(runtime === "node" && plugins.some(({ status }) => status === "failed")
+      ? ["  A plugin that needs Bun gets it if bun or opencode is on the PATH."]
+      : []),
     ...section("Added tools", rows(added.length > 0 ? [added.join(", ")] : [])),
     ...section(
       "Hooks outside calls",

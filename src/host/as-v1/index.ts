@@ -2,14 +2,17 @@ import { existsSync } from "node:fs"
 import type { V1Plugin, V2Plugin } from "../../contract/plugins.ts"
 import type { Toast } from "../../contract/reporter.ts"
 import type * as V1 from "../../contract/v1.ts"
+import { settlesWithin } from "../../platform/deadline.ts"
 import { shell } from "../../platform/shell.ts"
 import { permissionRequestToV1 } from "../../translate/permission-requests.ts"
-import { createClient, SERVER_URL } from "../../v1/client.ts"
+import { mapValues } from "../../translate/records.ts"
+import { type ClientCall, createClient, type Routes, SERVER_URL } from "../../v1/client.ts"
 import { V1Runtime } from "../../v1/runtime.ts"
 import type { V2Runtime } from "../../v2/runtime.ts"
 import { agentsOfV1 } from "../agents.ts"
 import type { Driver } from "../driver.ts"
 import type { Gathered } from "../gather.ts"
+import { connectMcp, serversIn } from "../mcp.ts"
 import { PROVIDER } from "../model.ts"
 import { Permissions } from "../permissions.ts"
 import type { Started } from "../start.ts"
@@ -19,6 +22,8 @@ import { requestCompaction, runSession } from "./loop.ts"
 import { command, prompt } from "./prompt.ts"
 import { routesOf } from "./routes.ts"
 import { Sessions } from "./sessions.ts"
+
+const HANG_MS = 2000
 
 function createHost(world: World, { config }: Gathered): V1Host {
   const runtime = new V1Runtime(world)
@@ -41,11 +46,28 @@ function createHost(world: World, { config }: Gathered): V1Host {
     sessions: new Sessions(world, publish),
     config: { agent: {}, command: {}, model: `${PROVIDER}/${world.model.id}`, ...structuredClone(config) },
     agents: agentsOfV1(config),
+    mcpTools: [],
   }
   return host
 }
 
-async function inputs(host: V1Host): Promise<(plugin: string) => V1.Input> {
+/**
+ * While it starts, OpenCode 1 answers almost no client call, and a plugin that waits for one hangs it. Here such a call
+ * is answered after a while, with a warning.
+ */
+function heldUntil(started: Promise<void>, routes: Routes, { reporter }: World): Routes {
+  const held = mapValues(routes, (route, method) => async (call: ClientCall<never>) => {
+    if (!(await settlesWithin(HANG_MS, started)))
+      reporter.log(
+        "warn",
+        `plugspan: ${call.plugin}: if it waits for client.${method} while starting, OpenCode 1 hangs`,
+      )
+    return route(call)
+  })
+  return { ...held, "app.log": routes["app.log"] as Routes[string] }
+}
+
+async function inputs(host: V1Host, started: Promise<void>): Promise<(plugin: string) => V1.Input> {
   const { world, runtime } = host
   const { directory, worktree, reporter } = world
   const project = {
@@ -54,7 +76,7 @@ async function inputs(host: V1Host): Promise<(plugin: string) => V1.Input> {
     ...(existsSync(`${worktree}/.git`) && { vcs: "git" as const }),
     time: { created: Date.now() },
   }
-  const routes = routesOf(host, project)
+  const routes = heldUntil(started, routesOf(host, project), world)
   const $ = await shell(world)
   return (plugin) => {
     const onUnsupported = (method: string): void =>
@@ -107,13 +129,16 @@ export async function start(world: World, gathered: Gathered, builtIns: V2Plugin
   const { runtime, sessions } = host
   let v2: V2Runtime | undefined
   const bridged = [...gathered.v2, ...builtIns]
-  const inputFor = await inputs(host)
+  let release!: () => void
+  const inputFor = await inputs(host, new Promise((resolve) => (release = resolve)))
   await runtime.load(
     [...(bridged.length > 0 ? [bridgePlugin(host, bridged, (started) => (v2 = started))] : []), ...gathered.v1],
     ({ name }) => inputFor(name),
   )
   await runtime.configure(host.config)
   host.agents = agentsOfV1(host.config)
+  release()
+  host.mcpTools = await connectMcp(serversIn(host.config), world)
   noteIdleHooks(host)
 
   const driver: Driver = {

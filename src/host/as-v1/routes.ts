@@ -79,7 +79,7 @@ export function routesOf(host: V1Host, project: V1.Input["project"]): Routes {
       directory: world.directory,
       worktree: world.worktree,
     }),
-    "mcp.status": () => ({}),
+    "mcp.status": () => Object.fromEntries(host.mcpTools.map(({ server }) => [server, { status: "connected" }])),
     "lsp.status": () => [],
     "GET /skill": () => [],
   }

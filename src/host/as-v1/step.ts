@@ -15,7 +15,7 @@ import { newID, tokensOf } from "../world.ts"
 import type { V1Host } from "./host.ts"
 import { askModel, transformMessages } from "./request.ts"
 import { lastUser, type Session, sinceCompaction } from "./sessions.ts"
-import { type Calling, describedTools, runTool, type V1Tool } from "./tools.ts"
+import { type Calling, describedTools, fromMcpTool, runTool, type V1Tool } from "./tools.ts"
 
 export type Answer = V1Message & { info: V1.AssistantMessage }
 
@@ -145,7 +145,7 @@ export async function step(
   const answer = await answerWith(
     { host, session, agent, signal },
     async () => {
-      tools = (await describedTools(host)).filter(
+      tools = [...(await describedTools(host)), ...host.mcpTools.map(fromMcpTool)].filter(
         ({ name }) => !isWhollyDenied(rules, toolsInto.v1.permission(actionOf(name))),
       )
       const messages = await transformMessages(host, history)

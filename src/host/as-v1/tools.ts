@@ -3,10 +3,12 @@ import type * as V1 from "../../contract/v1.ts"
 import { matchesWildcard } from "../../contract/wildcard.ts"
 import { rulesetToV1 } from "../../translate/permissions.ts"
 import { v1Details } from "../../translate/result-details.ts"
-import type { V1Result } from "../../translate/results.ts"
+import { fromMcp } from "../../translate/mcp-content.ts"
+import { contentToV1, type V1Result } from "../../translate/results.ts"
 import { toolsInto } from "../../translate/tools.ts"
 import { argumentSchema } from "../../v1/tool-schema.ts"
 import type { OfferedTool } from "../chat.ts"
+import type { McpResult, McpTool } from "../mcp.ts"
 import type { Need } from "../permissions.ts"
 import { builtinTools, parametersOf } from "../tools/index.ts"
 import type { Builtin, ToolCall } from "../tools/tool.ts"
@@ -31,7 +33,8 @@ export interface Calling {
 }
 
 export interface V1Tool extends OfferedTool {
-  execute(args: Args, calling: Calling): Promise<V1Result>
+  /** Returns what the after hook gets. */
+  execute(args: Args, calling: Calling): Promise<V1Result | McpResult>
 }
 
 async function ask(need: Need, { host, session, rules, messageID, callID, signal }: Calling): Promise<void> {
@@ -122,6 +125,16 @@ async function fromPlugin(name: string, definition: V1.ToolDefinition): Promise<
   }
 }
 
+export function fromMcpTool({ server, name: own, description, inputSchema, call }: McpTool): V1Tool {
+  const name = `${server}_${own}`
+  return {
+    name,
+    description,
+    parameters: inputSchema,
+    execute: (args, calling) => ask({ action: name, resources: ["*"], save: ["*"] }, calling).then(() => call(args)),
+  }
+}
+
 const converted = new WeakMap<V1Host, Promise<V1Tool[]>>()
 
 /** Every tool there is. A plugin's tool replaces a built-in of its name. */
@@ -165,5 +178,8 @@ export async function runTool(tool: V1Tool, args: Args, calling: Calling): Promi
       "warn",
       "plugspan: a hook replaced output.args, which OpenCode 1 ignores. Edit it in place.",
     )
-  return host.runtime.trigger("tool.execute.after", { ...input, args }, await tool.execute(args, calling))
+  const result = await tool.execute(args, calling)
+  const isMcp = !("output" in result)
+  await host.runtime.trigger("tool.execute.after", { ...input, args }, result as V1Result)
+  return isMcp ? { title: "", metadata: {}, ...contentToV1(result.content.flatMap(fromMcp)) } : result
 }

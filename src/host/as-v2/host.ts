@@ -1,6 +1,7 @@
 import type { AgentInfo, PermissionRule } from "@opencode/client"
 import type { V2Runtime } from "../../v2/runtime.ts"
 import { findAgent } from "../agents.ts"
+import type { McpTool } from "../mcp.ts"
 import type { Permissions } from "../permissions.ts"
 import type { World } from "../world.ts"
 import type { Session, Sessions } from "./sessions.ts"
@@ -10,6 +11,7 @@ export type Publish = (type: string, data: object) => void
 export interface V2Host {
   world: World
   runtime: V2Runtime
+  mcpTools: McpTool[]
   sessions: Sessions
   permissions: Permissions
   publish: Publish

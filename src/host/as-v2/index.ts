@@ -10,6 +10,7 @@ import { addBuiltInAgents, addConfiguredAgents, type Config } from "../agents.ts
 import { expandCommand } from "../commands.ts"
 import type { Driver } from "../driver.ts"
 import type { Gathered } from "../gather.ts"
+import { connectMcp, serversIn } from "../mcp.ts"
 import { Permissions } from "../permissions.ts"
 import { scriptedCatalog } from "../request.ts"
 import type { Started } from "../start.ts"
@@ -19,7 +20,7 @@ import type { Publish, V2Host } from "./host.ts"
 import { enqueue, prompt } from "./loop.ts"
 import { methodsOf, runCommand } from "./methods.ts"
 import { Sessions } from "./sessions.ts"
-import { fromBuiltin } from "./tools.ts"
+import { fromBuiltin, fromMcpTool } from "./tools.ts"
 
 const NEVER_FIRED = /^(aisdk\.|session\.(retry|fork|experimental\.(ws|model)\b))/
 
@@ -33,7 +34,10 @@ function createHost(world: World): V2Host {
   const { directory, worktree, observer, reporter, tracer } = world
   const { provider, model } = scriptedCatalog(world)
   const seeds: RuntimeHost["seeds"] = {
-    tool: (editor) => builtinTools(world).forEach((builtin) => editor.add(fromBuiltin(builtin, () => host))),
+    tool(editor) {
+      for (const builtin of builtinTools(world)) editor.add(fromBuiltin(builtin, host))
+      for (const tool of host.mcpTools) editor.add(fromMcpTool(tool, host))
+    },
     agent: (editor) => addBuiltInAgents(editor, "v2"),
     provider: (editor) => editor.add({ info: provider, models: [model] }),
   }
@@ -59,7 +63,7 @@ function createHost(world: World): V2Host {
     asked: (question) => publish("permission.asked", question),
     replied: ({ id, sessionID }, reply) => publish("permission.replied", { sessionID, requestID: id, reply }),
   })
-  const host: V2Host = { world, runtime, publish, permissions, sessions: new Sessions(world, publish) }
+  const host: V2Host = { world, runtime, publish, permissions, mcpTools: [], sessions: new Sessions(world, publish) }
   Object.assign(runtime.host.methods, catalogMethods(runtime), methodsOf(host))
   world.activity.probes.add(() => runtime.events.drained)
   return host
@@ -71,6 +75,10 @@ function configPlugin(host: V2Host, config: Config): V2Plugin {
     await ctx.agent.transform((editor) => {
       addConfiguredAgents(editor as never, "v2", config)
       if (config.default_agent) editor.default(config.default_agent)
+    })
+    await ctx.mcp.transform((editor) => {
+      for (const [name, server] of [...serversIn(config), ...Object.entries(config.mcp?.servers ?? {})])
+        editor.set(name, server as never)
     })
     await ctx.command.transform((editor) => {
       for (const [name, { template, description, agent }] of Object.entries({
@@ -132,6 +140,8 @@ export async function start(world: World, gathered: Gathered, builtIns: V2Plugin
   let v1: V1Runtime | undefined
   const bridge = gathered.v1.length > 0 ? [bridgePlugin(world, gathered, (started) => (v1 = started))] : []
   await runtime.start([...bridge, ...builtIns, ...gathered.v2, configPlugin(host, gathered.config)])
+  host.mcpTools = await connectMcp(runtime.catalogs.get("mcp"), world)
+  if (host.mcpTools.length > 0) runtime.catalogs.reload("tool")
   // A transform that throws disables its plugin, so all of them run now.
   for (const domain of ["tool", "agent", "command", "skill", "mcp", "provider", "model"] as const)
     if (runtime.catalogs.users(domain).length > 0) runtime.catalogs.get(domain)

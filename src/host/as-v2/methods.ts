@@ -1,7 +1,9 @@
 import type { SessionInfo, SessionListInput } from "@opencode/client"
-import type { Methods } from "../../v2/host.ts"
+import { V2_METHODS } from "../../contract/methods.ts"
+import type { Caller, Methods } from "../../v2/host.ts"
+import { readRequest } from "../chat.ts"
 import type { PermissionReply } from "../driver.ts"
-import { userMessage } from "../request.ts"
+import { chatBody, userMessage } from "../request.ts"
 import { notFound } from "../world.ts"
 import type { V2Host } from "./host.ts"
 import { enqueue, type Input, prompt } from "./loop.ts"
@@ -25,6 +27,18 @@ export async function runCommand(
   await command.execute({ sessionID, prompt: given, delivery })
 }
 
+/** Registering with these succeeds, so that the rest of the plugin runs, but only a real OpenCode acts on it. */
+function idleMethods({ world }: V2Host): Methods {
+  const idle = V2_METHODS.filter((path) => /\.(transform|hook|reload)$/.test(path)).map((path) => [
+    path,
+    (_: never, { plugin }: Caller) => {
+      world.reporter.log("warn", `plugspan: ${plugin}: ctx.${path} has no effect without a real OpenCode`)
+      return { dispose: async () => {} }
+    },
+  ])
+  return Object.fromEntries(idle)
+}
+
 /** What `ctx` can do on the standalone host, besides what the runtime answers itself. */
 export function methodsOf(host: V2Host): Methods {
   const {
@@ -36,6 +50,13 @@ export function methodsOf(host: V2Host): Methods {
   const open = (sessionID: string): typeof permissions.open =>
     permissions.open.filter((question) => question.sessionID === sessionID)
   return {
+    ...idleMethods(host),
+    "integration.list": () => host.runtime.located([]),
+    "integration.connection.active": () => undefined,
+    async "generate.text"({ prompt: text }: { prompt: string }) {
+      const body = chatBody({ system: [], messages: [userMessage(text)], tools: [], parameters: {} }, host.world)
+      return { text: (await host.world.model.answer(readRequest(body, {}, "turn"))).text }
+    },
     "session.list"({ parentID, search = "", order, limit }: SessionListInput = {}) {
       const found = sessions
         .list()

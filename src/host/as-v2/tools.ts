@@ -1,9 +1,11 @@
 import { causeOf } from "../../contract/reporter.ts"
 import { actionOf } from "../../translate/permissions.ts"
-import { contentOf } from "../../translate/results.ts"
+import { fromMcp } from "../../translate/mcp-content.ts"
+import { contentOf, contentToV1 } from "../../translate/results.ts"
 import { isWhollyDenied } from "../../v2/permission-rules.ts"
 import { runTool, toolError, type ToolResult } from "../../v2/run-tool.ts"
 import type { Tool, ToolContext, ToolDefinition } from "../../v2/tool-editor.ts"
+import type { McpTool } from "../mcp.ts"
 import { Declined, type Question } from "../permissions.ts"
 import { parametersOf } from "../tools/index.ts"
 import type { Builtin, ToolCall } from "../tools/tool.ts"
@@ -40,7 +42,7 @@ export async function assertPermission(
   if (event.effect === "ask") await host.permissions.ask({ ...need, message: event.message }, signal)
 }
 
-export function fromBuiltin(builtin: Builtin, host: () => V2Host): ToolDefinition {
+export function fromBuiltin(builtin: Builtin, host: V2Host): ToolDefinition {
   return {
     name: builtin.name,
     description: builtin.description,
@@ -49,13 +51,13 @@ export function fromBuiltin(builtin: Builtin, host: () => V2Host): ToolDefinitio
     options: { codemode: false, permission: actionOf(builtin.name) },
     async execute(input, { sessionID, agent, messageID, id, signal }) {
       const call: ToolCall = {
-        world: host().world,
+        world: host.world,
         sessionID,
         signal,
         ask: (need) =>
-          assertPermission(host(), { ...need, sessionID, agent, source: { type: "tool", messageID, id } }, signal),
-        prepareShell: (run) => host().runtime.trigger("shell.create.before", run),
-        delegate: (task) => delegate(host(), sessionID, task, signal),
+          assertPermission(host, { ...need, sessionID, agent, source: { type: "tool", messageID, id } }, signal),
+        prepareShell: (run) => host.runtime.trigger("shell.create.before", run),
+        delegate: (task) => delegate(host, sessionID, task, signal),
       }
       const {
         texts,
@@ -65,6 +67,26 @@ export function fromBuiltin(builtin: Builtin, host: () => V2Host): ToolDefinitio
         throw [Blocked, Declined, RangeError].some((kind) => error instanceof kind) ? error : toolError(causeOf(error))
       })
       return { content: texts.map((text) => ({ type: "text", text })), output, metadata }
+    },
+  }
+}
+
+export function fromMcpTool(
+  { server, name, description, inputSchema, codemode, call }: McpTool,
+  host: V2Host,
+): ToolDefinition {
+  return {
+    name,
+    description,
+    input: inputSchema,
+    output: {},
+    options: { namespace: server, codemode },
+    async execute(input, { sessionID, agent, messageID, id, signal }) {
+      const need = { action: `${server}_${name}`, resources: ["*"], save: ["*"], metadata: { input } }
+      await assertPermission(host, { ...need, sessionID, agent, source: { type: "tool", messageID, id } }, signal)
+      const result = await call(input)
+      const content = result.content.flatMap(fromMcp)
+      return { content, output: result.structuredContent ?? contentToV1(content).output }
     },
   }
 }
