@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs"
 import type { Generation, V1Plugin, V2Plugin } from "../contract/plugins.ts"
 import { causeOf } from "../contract/reporter.ts"
+import { ignoreStrayStart } from "../contract/stray-start.ts"
 import { type Imported, importPlugin } from "../platform/import.ts"
 import type { Discovery } from "./discover.ts"
 import { entryOf } from "./entry.ts"
@@ -81,10 +82,12 @@ async function examine(outcome: Outcome, setting: Setting): Promise<unknown> {
   const location = (outcome.location = isPackage ? await locatePackage(source.target, !unseen, setting) : source.target)
   if (isPackage && manifestIn(location)?.name === "plugspan") return
   if (!isPackage && !existsSync(location)) watched.push(location)
-  const read = async (file: string): Promise<Imported & { file: string }> => {
+  const read = async (file: string): Promise<Imported> => {
     const imported = await importPlugin(file, { watched, fetchPackage: (missing) => fetchPackage(missing, setting) })
     if (source.kind !== "tools") Object.assign(outcome, { id: idOf(imported.module), apis: apisOf(imported.module) })
-    return { ...imported, file }
+    const definition = bridging && inside === "v1" && v2Definition(imported.module)
+    if (definition) ignoreStrayStart(definition)
+    return imported
   }
 
   // Each OpenCode may import another module of one package.

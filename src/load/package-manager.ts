@@ -4,7 +4,7 @@ import { findBun } from "../platform/opencodes.ts"
 import { onPath, outputOf } from "../platform/programs.ts"
 import type { Env } from "./options.ts"
 import { isGit } from "./package-cache.ts"
-import { manifestIn } from "./sources.ts"
+import { manifestIn, withoutCredentials } from "./sources.ts"
 
 export const INSTALL_DEADLINE_MS = 180_000
 
@@ -23,7 +23,7 @@ function reason({ message }: Error): never {
   const telling = lines.filter(
     (line) => line && !/^(code|errno|syscall|command|at|Resolv\w+,?|A complete log) /.test(line),
   )
-  throw new Error((telling[0] ?? message).replace(/\/\/[^/\s@]+@/g, "//"))
+  throw new Error(withoutCredentials(telling[0] ?? message))
 }
 
 function manager(

@@ -7,7 +7,7 @@ import { upwards } from "../platform/folders.ts"
 import { hasStandIn } from "../platform/stand-ins.ts"
 import type { LoadOptions } from "./options.ts"
 import { cachedPackage, cacheSlot, isGit } from "./package-cache.ts"
-import { manifestIn } from "./sources.ts"
+import { manifestIn, withoutCredentials } from "./sources.ts"
 
 /** What OpenCode 2 has built in. They are too large to ship, so they are installed when a plugin first needs them. */
 const ON_DEMAND: Record<string, string> = { effect: "effect@4.1.0", "@opencode/plugin": "@opencode/plugin@2.3.0" }
@@ -17,7 +17,7 @@ async function install(host: Generation, spec: string, { env = process.env, prog
   const { installPackage, withLock } = await import("./install.ts")
   return withLock(cacheSlot(host, spec, env) + LOCK, async () => {
     const meanwhile = cachedPackage(host, spec, env)
-    if (!meanwhile) progress?.(`Installing ${spec}`)
+    if (!meanwhile) progress?.(`Installing ${withoutCredentials(spec)}`)
     return meanwhile ?? installPackage(host, spec, env)
   })
 }
@@ -37,7 +37,7 @@ export async function locatePackage(spec: string, hostListsIt: boolean, options:
     return await install("v2", spec, options)
   } catch (error) {
     if (other) return other
-    throw new Error(`${spec} could not be installed: ${causeOf(error)}`)
+    throw new Error(`${withoutCredentials(spec)} could not be installed: ${causeOf(error)}`)
   }
 }
 

@@ -21,9 +21,12 @@ export function parseSpec(spec: string): { name?: string; version?: string } {
 /** What makes two entries the same plugin. */
 export const identity = ({ kind, target }: Source): string => (kind === "package" && parseSpec(target).name) || target
 
+/** A git URL can hold a token. */
+export const withoutCredentials = (text: string): string => text.replace(/(https?:\/\/)[^/\s@]+@/g, "$1")
+
 /** The package name, or the path as its user would write it. */
 export function nameOf({ kind, target }: Source, { directory, env = process.env }: Place): string {
-  if (kind === "package") return parseSpec(target).name ?? target.replace(/\/\/[^/@]*:[^/@]*@/, "//")
+  if (kind === "package") return parseSpec(target).name ?? withoutCredentials(target)
   const installed = /.*[\\/]node_modules[\\/](.+)/.exec(target)?.[1]
   return installed ?? shortPath(target, directory, env)
 }

@@ -12,6 +12,11 @@ export interface OpenCode {
   binary: string
 }
 
+export interface Launch {
+  binary: string
+  env: Env
+}
+
 const PLATFORM = `${process.platform === "win32" ? "windows" : process.platform}-${process.arch}`
 const VERSION_DEADLINE_MS = 20_000
 
@@ -48,10 +53,7 @@ export async function findOpenCodes(env: Env = process.env, directory = process.
 }
 
 /** A program that acts as Bun when given this environment. Whatever it starts must not inherit BUN_BE_BUN. */
-export async function findBun(
-  env: Env = process.env,
-  directory = process.cwd(),
-): Promise<{ binary: string; env: Env } | undefined> {
+export async function findBun(env: Env = process.env, directory = process.cwd()): Promise<Launch | undefined> {
   const asBun = { ...env, BUN_BE_BUN: "1" }
   if (bun) return { binary: process.execPath, env: asBun }
   const [installed] = onPath("bun", env)

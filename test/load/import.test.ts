@@ -6,6 +6,7 @@ import { findBinary } from "../../src/testing/real/binary.ts"
 import { computer } from "../support/computer.ts"
 import { sharedRegistry } from "../support/registry.ts"
 
+const OPENCODE_2 = await findBinary("v2")
 const registry = sharedRegistry()
 const SESSION = `${packageRoot}/test/load/fixtures/session.ts`
 const counted = (name) => `;(globalThis.evaluated ??= []).push("${name}");\n`
@@ -16,7 +17,7 @@ describe.each(["Node", "Bun"])("on %s", (runtime) => {
     const { run } = computer(files, registry.env)
     const args = [SESSION, JSON.stringify(steps)]
     const { out, err } = await (runtime === "Bun"
-      ? run(findBinary("v2"), ["--no-install", ...args], { BUN_BE_BUN: "1" })
+      ? run(OPENCODE_2, ["--no-install", ...args], { BUN_BE_BUN: "1" })
       : run(process.execPath, ["--import", `${packageRoot}/register.js`, ...args]))
     expect(err).toBe("")
     return JSON.parse(out)

@@ -7,6 +7,7 @@ import { commitAll, computer } from "../support/computer.ts"
 import { sharedRegistry } from "../support/registry.ts"
 import { causes, started, v1 } from "./plugins.ts"
 
+const OPENCODE_2 = await findBinary("v2")
 const registry = sharedRegistry()
 const SCRIPTS = { scripts: { prepare: "exit 1", postinstall: "exit 1" } }
 registry.publish("@acme/a", "1.0.0", { "index.js": v1("a1") }, SCRIPTS)
@@ -24,7 +25,7 @@ test.each(["npm", "OpenCode alone"])("names, versions and git URLs work on the f
     "opencode.json": { plugin: [`git+${pathToFileURL(at("~/repo"))}`, ["@acme/a@1.0.0", { n: 1 }], "absent"] },
   })
   fs.mkdirSync(at("~/.opencode/bin"), { recursive: true })
-  fs.symlinkSync(findBinary("v2"), at("~/.opencode/bin/opencode"))
+  fs.symlinkSync(OPENCODE_2, at("~/.opencode/bin/opencode"))
   if (manager !== "npm") {
     fs.symlinkSync(
       env

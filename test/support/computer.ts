@@ -53,7 +53,7 @@ export function commitAll(folder: string) {
       cwd: folder,
       encoding: "utf8",
     })
-  git("init", "-q", "-b", "main")
+  if (!fs.existsSync(path.join(folder, ".git"))) git("init", "-q", "-b", "main")
   git("add", "-A")
   git("commit", "-qm", "test", "--no-gpg-sign")
   return git("rev-parse", "HEAD").trim()

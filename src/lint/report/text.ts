@@ -1,5 +1,6 @@
 import path from "node:path"
 import { OTHER } from "../../contract/names.ts"
+import { printable } from "../../contract/printable.ts"
 import { type Finding, lineOf } from "../finding.ts"
 import type { LintResult } from "../index.ts"
 import { HOST } from "../model/words.ts"
@@ -8,11 +9,6 @@ import type { Source } from "../rule.ts"
 export type Paint = (style: "red" | "yellow" | "dim" | "bold" | "green", text: string) => string
 
 const WIDTH = 110
-
-/** Source and file names are other people's text, and must not steer the terminal. */
-function printable(text: string): string {
-  return text.replace(/[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu, (character) => (character === "\t" ? " " : "\uFFFD"))
-}
 
 function codeFrame(
   { line, column, endLine, endColumn, severity }: Finding,
