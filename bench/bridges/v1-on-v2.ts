@@ -6,7 +6,7 @@ import type { Rig } from "./rig.ts"
 
 type Hook = (event: object) => unknown
 
-const location = { directory: "/project", project: { id: "p", directory: "/project" } }
+const location = { directory: process.cwd(), project: { id: "p", directory: process.cwd() } }
 const model = { providerID: "p", id: "m" }
 const time = { created: 1, updated: 1 }
 const reporter = {
@@ -38,6 +38,7 @@ class Context {
     session: {
       ...this.#domain("session"),
       get: async ({ sessionID }: { sessionID: string }) => ({ id: sessionID, agent: "build", model, location, time }),
+      list: async () => ({ data: [] }),
       context: async () => this.history,
     },
     event: { subscribe: () => this.#events() },

@@ -8,6 +8,8 @@ export type ProjectEvent<Type extends EventType = EventType> = Extract<OpenCodeE
 export interface EventWatcher<Type extends EventType> {
   /** Every type when left out. */
   types?: readonly Type[]
+  /** Lists the stored sessions first, so that deleting one that was not used since is heard too. */
+  hearsOldDeletions?: boolean
   /** The next event waits for this call. */
   onEvent(event: ProjectEvent<Type>): void | Promise<void>
   /** Told of a failure in `onEvent`, after which events go on, or in the subscription. */
@@ -25,6 +27,7 @@ interface AnyEvent {
 }
 
 const REMEMBERED_SESSIONS = 10_000
+const STORED_SESSIONS = 500
 // A deleted session can no longer be looked up, so its project must be known by then.
 const TELL_WHERE_A_SESSION_IS: EventType[] = ["session.created", "session.moved", "session.execution.started"]
 
@@ -39,7 +42,7 @@ export function sessionOf(event: { data?: unknown }): string | undefined {
  */
 export function watchProjectEvents<Type extends EventType = EventType>(
   ctx: V2.Context,
-  { types, onEvent, onError }: EventWatcher<Type>,
+  { types, hearsOldDeletions, onEvent, onError }: EventWatcher<Type>,
 ): () => void {
   const stop = new AbortController()
   const sessionIsHere = new RecentMap<string, boolean>(REMEMBERED_SESSIONS)
@@ -74,6 +77,12 @@ export function watchProjectEvents<Type extends EventType = EventType>(
     }
   }
 
+  async function placeStoredSessions(): Promise<void> {
+    const { data } = await ctx.session.list({ directory: ctx.location.directory, limit: STORED_SESSIONS })
+    for (const { id, location } of data) if (!sessionIsHere.has(id)) sessionIsHere.set(id, isHere(location))
+  }
+
+  if (hearsOldDeletions) placeStoredSessions().catch(onError)
   deliver().catch((error: unknown) => stop.signal.aborted || onError(error))
   return () => stop.abort()
 }

@@ -125,6 +125,32 @@ test("`permission.asked` and `permission.replied` use OpenCode 1's names", async
   expect(seen).toEqual(["bash", ["echo hi"], ["echo *"], "echo hi", ["messageID", "callID"], [["once", true]]])
 })
 
+test("`question.asked` is followed by `question.replied` or `question.rejected`", async () => {
+  const questions = [{ question: "Which?", header: "Pick", options: [{ label: "A", description: "first" }] }]
+  const seen = await same(async (host, marks) => {
+    for (const [count, answered] of [true, false].entries()) {
+      const turn = host.turn("go", [{ tool: "question", args: { questions } }])
+      const { id, sessionID } = await host.until(() => ofType(marks(), "question.asked")[count])
+      if (host.as === "v1")
+        await host.api("POST", `/question/${id}/${answered ? "reply" : "reject"}`, { answers: [["A"]] })
+      else if (answered) await host.api("POST", `/api/session/${sessionID}/form/${id}/reply`, { answer: { q0: "A" } })
+      else await host.api("DELETE", `/api/session/${sessionID}/form/${id}`)
+      await turn
+    }
+    await host.until(() => ofType(marks(), "session.idle").length >= 2)
+    const [asked, replied, rejected] = ["asked", "replied", "rejected"].map((what) =>
+      ofType(marks(), `question.${what}`),
+    )
+    return [
+      asked[0].questions,
+      Object.keys(asked[0].tool),
+      replied.map(({ answers }) => answers),
+      rejected[0].requestID === asked[1].id,
+    ]
+  })
+  expect(seen).toEqual([questions, ["messageID", "callID"], [[["A"]]], true])
+})
+
 test("`session.error` comes before idle when the model fails", async () => {
   const seen = await same(async (host, marks) => {
     const events = await eventsOf(host, marks, () => host.turn("go", [{ error: "no-such-model" }]))

@@ -110,3 +110,15 @@ test("a first plugin that is added while OpenCode 2 runs is bridged", async () =
   await host.stop()
   expect(host.marks()).toContain("disposed late")
 })
+
+test("deleting a session from before the plugin started is heard", async () => {
+  const host = await hostForTest({ as: "v2", real: true, files: { ".opencode/plugins/.keep": "" } })
+  const { session } = await host.turn()
+  host.write({
+    ".opencode/plugins/p.ts": v1Plugin(`event: async ({ event }) => mark([event.type, event.properties.info?.id])`),
+  })
+  await host.until(async () => (await host.turn(), host.marks().length))
+  await host.api("DELETE", `/api/session/${session}`)
+  const [, id] = await host.until(() => host.marks().find(([type]) => type === "session.deleted"))
+  expect(id).toBe(session)
+})

@@ -48,7 +48,9 @@ export const V1_ON_V2: SupportTable = {
   Events: {
     "session.created": full,
     "session.updated": partial("Sent when the title or the usage changes."),
-    "session.deleted": partial("`info` has only the id and the directory if the session was not used since the start."),
+    "session.deleted": partial(
+      "For a session not used since the start, `info` has only the id and the directory, and it is sent for the newest 500 only.",
+    ),
     "session.status": full,
     "session.idle": full,
     "session.error": full,
@@ -61,6 +63,9 @@ export const V1_ON_V2: SupportTable = {
     "message.part.removed": none("OpenCode 2 does not say which parts a revert removes."),
     "permission.asked": full,
     "permission.replied": full,
+    "question.asked": full,
+    "question.replied": full,
+    "question.rejected": full,
     "file.edited": full,
     "file.watcher.updated": partial("Sent for the agent's own edits only."),
     "todo.updated": full,

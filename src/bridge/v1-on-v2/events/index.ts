@@ -21,6 +21,7 @@ export function bridgeEvents(bridge: Bridge): Events {
     const tables = [messageEvents(bridge), sessionEvents(bridge), otherEvents(bridge)]
     return watchProjectEvents(bridge.ctx, {
       types: [...new Set(tables.flatMap((table) => Object.keys(table)))] as never[],
+      hearsOldDeletions: true,
       async onEvent(event: { type: string; data: { sessionID?: string } }) {
         const { sessionID } = event.data
         if (sessionID && !/^session\.(created|deleted)$/.test(event.type)) await announceSession(bridge, sessionID)
