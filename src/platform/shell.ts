@@ -5,9 +5,10 @@ import { bun } from "./bun.ts"
  * The `$` that OpenCode 1 gives plugins: Bun's own, or on Node one that runs the same text in bash. With `own`, it has
  * a folder and an environment of its own.
  */
-export async function shell(own?: { directory: string; env: NodeJS.ProcessEnv }): Promise<V1.Input["$"]> {
+export async function shell(own?: { directory: string; env?: NodeJS.ProcessEnv }): Promise<V1.Input["$"]> {
   if (bun && !own) return bun.$
   const $ = bun ? new bun.$.Shell() : (await import("./node-shell.ts")).nodeShell()
-  if (own) $.cwd(own.directory).env(own.env)
+  if (own) $.cwd(own.directory)
+  if (own?.env) $.env(own.env)
   return $
 }

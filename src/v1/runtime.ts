@@ -17,6 +17,8 @@ export interface V1RuntimeOptions {
   reporter: Reporter
   tracer?: Tracer
   deadlineMs?: number
+  /** Wraps every call into a plugin. */
+  enter?<Result>(job: () => Result): Result
 }
 
 type AnyHook = (...args: unknown[]) => unknown
@@ -33,9 +35,11 @@ export class V1Runtime {
   #provided = new Map<keyof V1.Hooks, unknown[]>()
   #listeners = new Map<(event: V1.Event) => void, (() => void) | undefined>()
   #options: V1RuntimeOptions
+  readonly enter: <Result>(job: () => Result) => Result
 
   constructor(options: V1RuntimeOptions) {
     this.#options = options
+    this.enter = options.enter ?? ((job) => job())
   }
 
   get running(): readonly RunningPlugin[] {
@@ -47,9 +51,10 @@ export class V1Runtime {
     const { reporter, deadlineMs = START_DEADLINE_MS } = this.#options
     const kept = plugins.map((plugin) => this.#running.find((running) => isSame(running.plugin, plugin)))
     // Their hooks stay in force until the replacements have started, so a reloading guard lets nothing through.
-    for (const running of this.#running) if (!kept.includes(running)) await stopPlugin(running, reporter, deadlineMs)
+    for (const running of this.#running)
+      if (!kept.includes(running)) await this.enter(() => stopPlugin(running, reporter, deadlineMs))
     const fresh = plugins.filter((_, index) => !kept[index])
-    const started = await startPlugins(fresh, inputFor, reporter, deadlineMs)
+    const started = await this.enter(() => startPlugins(fresh, inputFor, reporter, deadlineMs))
     this.#running = kept.map((running) => running ?? (started.shift() as RunningPlugin))
     this.#provided.clear()
   }
@@ -122,8 +127,8 @@ export class V1Runtime {
 
   #call<Name extends keyof V1.Hooks>(hook: Name, { plugin, value, hooks }: Provided<Name>, args: unknown[]): unknown {
     const { tracer } = this.#options
-    if (!tracer) return (value as AnyHook).apply(hooks, args)
-    return tracer({ plugin, hook, args }, async () => void (await (value as AnyHook).apply(hooks, args)))
+    const run = (): unknown => this.enter(() => (value as AnyHook).apply(hooks, args))
+    return tracer ? tracer({ plugin, hook, args }, async () => void (await run())) : run()
   }
 
   async #callReporting<Name extends keyof V1.Hooks>(

@@ -39,6 +39,12 @@ const HOOKS = v1Plugin(
       c.metadata({ title: "working" })
       const echoed = await ctx.$\`echo \${"a b"}\`.text()
       return [c.directory, c.worktree, c.agent, c.sessionID.slice(0, 4), c.messageID.slice(0, 4), c.abort.aborted, ctx.project.vcs, ctx.project.worktree, echoed].join() } }),
+    here: tool({ description: "Working directory", args: {}, execute: async () => {
+      const { execSync } = await import("node:child_process")
+      return [process.cwd(), await ctx.$\`pwd\`.text(), execSync("pwd"), await Bun.file("a.txt").text()].map((text) => String(text).trim()).join() } }),
+    wait: tool({ description: "Waits", args: {}, execute: (_, c) => new Promise((resolve) => {
+      c.abort.addEventListener("abort", () => resolve(mark("aborted")))
+      void ctx.client.session.abort({ path: { id: c.sessionID } }) }) }),
     rich: tool({ description: "Rich", args: { watch: tool.schema.boolean() }, execute: async () => ({ title: "A title", output: "body", metadata: { n: 1n > 0 } }) }),
     fail: tool({ description: "Fails", args: {}, execute: async () => { throw new Error("tool-broke") } }),
     deploy: tool({ description: "Asks", args: {}, execute: async (_, c) => (await c.ask({ permission: "deploy", patterns: ["prod"], always: [], metadata: {} }), "deployed") }),
@@ -215,6 +221,18 @@ describe("tool hooks", () => {
       "error",
       true,
     ])
+  })
+
+  test("plugins work in the project, though OpenCode 2 runs in the home folder", async () => {
+    expect(await same(async (host) => (await host.call("here")).output)).toBe("<project>,<project>,<project>,a okapi")
+  })
+
+  test("a tool is told when its turn is aborted", async () => {
+    const seen = await same(async (host, marks) => {
+      await host.turn("go", [{ tool: "wait" }])
+      return host.until(() => marks()[0])
+    })
+    expect(seen).toBe("aborted")
   })
 
   test("a tool that replaces a built-in keeps its own arguments", async () => {

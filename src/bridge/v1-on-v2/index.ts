@@ -3,6 +3,7 @@ import { causeOf, type Reporter } from "../../contract/reporter.ts"
 import type * as V1 from "../../contract/v1.ts"
 import type * as V2 from "../../contract/v2.ts"
 import { shell } from "../../platform/shell.ts"
+import { workIn } from "../../platform/working-directory.ts"
 import { userConfigToV1 } from "../../translate/user-config.ts"
 import { V1Runtime, type V1RuntimeOptions } from "../../v1/runtime.ts"
 import type { Bridge } from "./bridge.ts"
@@ -16,6 +17,7 @@ import { vocabularyOf } from "./vocabulary.ts"
 export interface BridgeOptions extends V1RuntimeOptions {
   readConfig(): Promise<V1.Config>
   permissionAsk?: Bridge["permissionAsk"]
+  /** A host that must not change the process's working directory brings a shell of its own. */
   $?: V1.Input["$"]
 }
 
@@ -46,13 +48,15 @@ async function registerFamilies(bridge: Bridge, reporter: Reporter): Promise<voi
 /** Runs OpenCode 1 plugins on an OpenCode 2 context. */
 export function bridgeV1OnV2(host: V2.Context, options: BridgeOptions): RunningBridge {
   const { reporter, readConfig, permissionAsk = "tighten" } = options
-  const runtime = new V1Runtime(options)
+  const { directory } = host.location
+  const inProject = options.$ ? undefined : workIn(directory)
+  const runtime = new V1Runtime({ ...options, enter: inProject?.enter })
   const registrations = trackRegistrations(host, (error) => reporter.log("warn", `plugspan: ${causeOf(error)}`))
   const bridge: Bridge = {
     ctx: registrations.ctx,
     runtime,
     reporter,
-    directory: host.location.directory,
+    directory,
     worktree: host.location.project.directory,
     readConfig: async () => userConfigToV1((await readConfig()) as never) as V1.Config,
     permissionAsk,
@@ -67,7 +71,7 @@ export function bridgeV1OnV2(host: V2.Context, options: BridgeOptions): RunningB
   return {
     runtime,
     async load(plugins) {
-      const $ = options.$ ?? (await shell())
+      const $ = options.$ ?? (await shell({ directory }))
       await runtime.load(plugins, (plugin) => inputFor(bridge, plugin.name, $, events.follow))
       bridge.tools = vocabularyOf(new Set(runtime.tools().keys()))
       if (runtime.uses("event")) await events.follow()
@@ -77,6 +81,7 @@ export function bridgeV1OnV2(host: V2.Context, options: BridgeOptions): RunningB
       await events.stop()
       await registrations.replace(async () => {})
       await runtime.dispose()
+      inProject?.leave()
     },
   }
 }

@@ -97,7 +97,9 @@ export async function bridgeTools(bridge: Bridge): Promise<void> {
         input: unchecked(schema),
         options: { codemode: false, permission: toolsInto.v2.permission(name) },
         execute: async (args, call) =>
-          resultOf(await definition.execute((args ?? {}) as never, contextFor(bridge, call))) as never,
+          resultOf(
+            await bridge.runtime.enter(() => definition.execute((args ?? {}) as never, contextFor(bridge, call))),
+          ) as never,
       })
     }
   }

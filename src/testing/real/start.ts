@@ -32,14 +32,16 @@ export async function startReal(setting: RealSetting): Promise<Driver & { modelU
   try {
     const modelUrl = `${modelServer.origin}/v1`
     const password = randomUUID()
-    const env = {
+    const env: NodeJS.ProcessEnv = {
       ...QUIET,
       ...setting.prepare(modelUrl),
       OPENCODE_SERVER_USERNAME: undefined,
       OPENCODE_PASSWORD: undefined,
       OPENCODE_SERVER_PASSWORD: password,
     }
-    server = await startServer(as, binary, { cwd: directory, env }, (entry) => observer.log(entry))
+    // OpenCode 2's service runs in the home folder, whichever project it serves.
+    const cwd = (as === "v2" && env.HOME) || directory
+    server = await startServer(as, binary, { cwd, env }, (entry) => observer.log(entry))
     const connection = new Connection(server, directory, password)
     const driver = await (as === "v1"
       ? driveV1(connection, observer, model.id)
