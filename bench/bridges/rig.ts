@@ -22,3 +22,11 @@ export interface RigFigures {
   /** The heap in MB once the caches are full, and 10,000 turns later. */
   heap: [number, number]
 }
+
+export const strictReporter = {
+  log(): void {},
+  toast(): void {},
+  problem({ cause }: { cause: string }): void {
+    throw new Error(cause)
+  },
+}

@@ -2,20 +2,13 @@ import { EventEmitter, on } from "node:events"
 import { bridgeV1OnV2 } from "../../src/bridge/v1-on-v2/index.ts"
 import type * as V1 from "../../src/contract/v1.ts"
 import { v1Guard, v2Guard } from "./guards.ts"
-import type { Rig } from "./rig.ts"
+import { type Rig, strictReporter as reporter } from "./rig.ts"
 
 type Hook = (event: object) => unknown
 
 const location = { directory: process.cwd(), project: { id: "p", directory: process.cwd() } }
 const model = { providerID: "p", id: "m" }
 const time = { created: 1, updated: 1 }
-const reporter = {
-  log() {},
-  toast() {},
-  problem({ cause }: { cause: string }): void {
-    throw new Error(cause)
-  },
-}
 
 /** As little of OpenCode 2 as the hooks need, so that only the plugin's side is timed. */
 class Context {

@@ -75,5 +75,5 @@ export function createContext(runtime: V2Runtime, owner: RunningPlugin, park: Ca
     location: host.location,
     options: owner.plugin.options ?? {},
     ...domainsOf((path) => ownMethod(path, runtime, owner) ?? hostMethod(path)),
-  } as V2.Context
+  } as object as V2.Context
 }

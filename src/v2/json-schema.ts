@@ -8,20 +8,20 @@ function issueOf({ error, instanceLocation }: OutputUnit): Issue {
   return { message: error, path: instanceLocation.split("/").slice(1).map(decodeURIComponent) }
 }
 
-export function standardFor(schema: object): Standard {
-  // The validator writes to the schema, which the plugin may have frozen.
-  const copy = JSON.parse(JSON.stringify(schema))
+/** Undefined for a schema that cannot be read: OpenCode 2 lets anything through such a one too. */
+export function standardFor(schema: object): Standard | undefined {
+  let validator: Validator
+  try {
+    validator = new Validator(schema, { defaultDraft: "2020-12", shortCircuit: false })
+  } catch {
+    return undefined
+  }
   return {
     vendor: "JSON Schema",
     validate(value) {
-      try {
-        const { valid, errors } = new Validator(copy, "2020-12", false).validate(value)
-        const causes = errors.filter(({ keyword }) => !ENCLOSING.has(keyword))
-        return valid ? { value } : { issues: (causes.length > 0 ? causes : errors).map(issueOf) }
-      } catch {
-        // OpenCode 2 also lets anything through a schema that it cannot read.
-        return { value }
-      }
+      const { valid, errors } = validator.validate(value)
+      const causes = errors.filter(({ keyword }) => !ENCLOSING.has(keyword))
+      return valid ? { value } : { issues: (causes.length > 0 ? causes : errors).map(issueOf) }
     },
   }
 }

@@ -11,8 +11,8 @@ export interface ToolResult {
 const ISSUES_SHOWN = 5
 
 /** The `error` of a failed call, as `execute.after` is given it. */
-export function toolError(message: string): Error {
-  return Object.assign(new Error(message), { name: "Tool.Error", _tag: "Tool.Error" })
+export function toolError(message: string, cause?: unknown): Error {
+  return Object.assign(new Error(message), { name: "Tool.Error", _tag: "Tool.Error", error: cause })
 }
 
 function listed(issues: readonly Issue[]): string {

@@ -12,18 +12,20 @@ async function observe<Seen>(host: TestHost, play: Play<Seen>): Promise<Seen> {
 }
 
 /**
- * Starts real OpenCode 1 without plugspan, and real OpenCode 2 with it, on the same files. `same` plays on both,
- * requires equal results, and returns them.
+ * Starts the real OpenCode that the plugins are written for without plugspan, and the other one with it, on the same
+ * files. `same` plays on both, requires equal results, and returns them.
  */
-export function onBoth(options: Omit<HostOptions, "as">) {
-  const v1 = sharedHost({ ...options, as: "v1", real: true, plugspan: false })
-  const v2 = sharedHost({ ...options, as: "v2", real: true })
+export function onBoth(options: Omit<HostOptions, "as">, writtenFor: HostOptions["as"] = "v1") {
+  const start = (as: HostOptions["as"]) =>
+    sharedHost({ ...options, as, real: true, ...(as === writtenFor && { plugspan: false }) })
+  const [v1, v2] = [start("v1"), start("v2")]
+  const [own, other] = writtenFor === "v1" ? [v1, v2] : [v2, v1]
   return {
     v1,
     v2,
     onV2: <Seen>(play: Play<Seen>) => observe(v2, play),
     async same<Seen>(play: Play<Seen>): Promise<Seen> {
-      const [native, bridged] = await Promise.all([observe(v1, play), observe(v2, play)])
+      const [native, bridged] = await Promise.all([observe(own, play), observe(other, play)])
       expect(bridged).toEqual(native)
       return bridged
     },

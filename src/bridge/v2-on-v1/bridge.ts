@@ -6,6 +6,7 @@ import type { Env } from "../../load/options.ts"
 import type { Methods, V2Host } from "../../v2/host.ts"
 import { V2Runtime } from "../../v2/runtime.ts"
 import { type Api, apiOf } from "./api.ts"
+import { Failures } from "./failures.ts"
 import { Sessions } from "./sessions.ts"
 import { ToolNames } from "./tool-names.ts"
 
@@ -33,6 +34,7 @@ export class Bridge {
   readonly api: Api
   readonly sessions: Sessions
   readonly names: ToolNames
+  readonly failures = new Failures()
   /** OpenCode 1 answers no call before it has started, and would start again for one after it has stopped. */
   state: "starting" | "running" | "stopped" = "starting"
   /** The user's config, once OpenCode 1 has handed it over. */

@@ -26,11 +26,13 @@ function withParts(message: RequestMessage): RequestMessage {
 
 export class MessageView {
   #stored: V1Message[]
+  #original: readonly V1Message[]
   #names: ToolNames
   #shown?: RequestMessage[]
 
   constructor(stored: V1Message[], names: ToolNames) {
     this.#stored = stored
+    this.#original = [...stored]
     this.#names = names
   }
 
@@ -40,6 +42,11 @@ export class MessageView {
 
   set messages(messages: RequestMessage[]) {
     this.#shown = messages
+  }
+
+  /** A view of the messages as they came, whose edits go nowhere. */
+  afresh(): MessageView {
+    return new MessageView([...this.#original], this.#names)
   }
 
   /** Puts the hooks' edits into OpenCode 1's list. A new message is sent as `user`'s agent and model. */

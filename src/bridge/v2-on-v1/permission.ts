@@ -7,11 +7,10 @@ import type { V2Request } from "../../translate/permission-requests.ts"
 import { toolsInto } from "../../translate/tools.ts"
 import { found } from "../../v2/catalog-methods.ts"
 import { type Effect, effectOf } from "../../v2/permission-rules.ts"
-import { toolError } from "../../v2/run-tool.ts"
 import { step } from "./api.ts"
 import type { Bridge } from "./bridge.ts"
+import { blockedError, callKey } from "./failures.ts"
 import { askingCommand, requestToV2, withoutAskingMark } from "./forced-ask.ts"
-import { callKey } from "./tool-hooks.ts"
 import type { Tools } from "./tools.ts"
 
 type Request = Omit<V2Request, "id"> & { agent?: string }
@@ -56,18 +55,21 @@ export function bridgePermission(bridge: Bridge, tools: Tools): void {
       : resources
     const byRules = effectOf(await sessions.rules(sessionID, agent), action, patterns)
     const decision: Decision = byRules === "deny" ? { byRules, effect: "deny" } : await evaluate(request, byRules)
-    if (decision.effect === "deny") throw toolError(decision.message ?? `Permission denied: ${action}`)
+    if (decision.effect === "deny") throw blockedError(decision.message ?? `Permission denied: ${action}`)
     return decision
   }
 
   function cannotAsk({ action }: Request, { message }: Decision): Error {
     const remedy = `Set the "${toolsInto.v1.permission(action)}" permission to "ask" in opencode.json to be asked`
-    return toolError(
+    return blockedError(
       `${message ?? `Permission "${action}" needs approval`}. OpenCode 1 cannot ask for a plugin here, so the call is stopped. ${remedy}.`,
     )
   }
 
-  bridge.on("tool.execute.before", needed, async (input, { args }) => {
+  async function check(
+    input: { tool: string; sessionID: string; callID: string },
+    args: { command: string },
+  ): Promise<void> {
     const tool = names.intoV2.name(input.tool)
     if (names.pluginTool(tool) || tool === "invalid") return
     const { permissionRequests } = await import("../../v2/permission-requests.ts")
@@ -80,7 +82,8 @@ export function bridgePermission(bridge: Bridge, tools: Tools): void {
       if (!asking) throw cannotAsk(request, decision)
       args.command = asking
     }
-  })
+  }
+  bridge.on("tool.execute.before", needed, (input, { args }) => bridge.failures.during(input, () => check(input, args)))
   bridge.on("tool.execute.after", needed, ({ tool, args }, output) => {
     if (tool !== "bash" || typeof args.command !== "string") return
     args.command = withoutAskingMark(args.command)

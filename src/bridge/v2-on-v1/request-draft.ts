@@ -60,7 +60,8 @@ export async function draftRequest(runtime: V2Runtime, input: RequestInput, expe
     if (!dependsOnIt || actual === expected)
       return system.map((part) => (part === own ? (written ?? actual) : textOf(part)))
     // A hook went by text that was out of date, so it is asked again. It may add some things only once.
-    const again = (await runtime.trigger(input.hook, eventFor(input, { type: "text", text: actual }))).system.map(
+    const unedited = { ...input, messages: input.messages.afresh(), tools: input.tools?.afresh() }
+    const again = (await runtime.trigger(input.hook, eventFor(unedited, { type: "text", text: actual }))).system.map(
       textOf,
     )
     const added = system.slice(1).flatMap((part) => (part === own ? [] : textOf(part)))

@@ -53,6 +53,10 @@ export class ToolView {
     this.#shown = tools
   }
 
+  afresh(): ToolView {
+    return new ToolView(this.#listed, this.#names)
+  }
+
   /** What the hooks did, by OpenCode 1's names. A renamed tool stays as it was. */
   changes(): { removed: string[]; renamed: string[]; edits: ToolEdits } {
     const changes = { removed: [] as string[], renamed: [] as string[], edits: new Map() as ToolEdits }

@@ -1,5 +1,6 @@
 // The hooks on a whole request: `context`, `generate` and `title`. `compaction` shares their system prompt and options.
 import { RecentMap } from "../../contract/recent.ts"
+import { causeOf } from "../../contract/reporter.ts"
 import type * as V1 from "../../contract/v1.ts"
 import { modelOf } from "../../translate/history-to-v2.ts"
 import type { V1Message } from "../../translate/messages.ts"
@@ -52,7 +53,10 @@ export function bridgeRequest(bridge: Bridge, tools: Tools): Requests {
 
   async function draft(sessionID: string, kind: Kind, input: RequestInput, actual?: string): Promise<Draft> {
     const systemKey = JSON.stringify([kind, input.about.agent, input.about.model])
-    const made = await draftRequest(runtime, input, actual ?? lastSystems.get(systemKey) ?? "")
+    const made = await draftRequest(runtime, input, actual ?? lastSystems.get(systemKey) ?? "").catch((error) => {
+      if (kind !== "title") bridge.failures.ofTurn.set(sessionID, causeOf(error))
+      throw error
+    })
     drafts.set(`${sessionID} ${kind}`, { ...made, systemKey })
     return made
   }

@@ -2,7 +2,7 @@
 import path from "node:path"
 import { RecentMap } from "../../contract/recent.ts"
 import type { Bridge } from "./bridge.ts"
-import { callKey } from "./tool-hooks.ts"
+import { callKey } from "./failures.ts"
 
 type Environment = Record<string, string | undefined>
 interface Launch {
@@ -58,10 +58,12 @@ export function bridgeShell(bridge: Bridge): void {
   })
 
   bridge.on("shell.env", needed, async (input, output) => {
+    // OpenCode 2 does not call the hook for a terminal either.
+    if (!input.callID) return
     let env = environments.get(callKey(input))
     environments.delete(callKey(input))
     if (!env) {
-      // The user's own command, or a terminal. OpenCode 1 has settled everything but the environment by now.
+      // The user's own command. OpenCode 1 has settled everything but the environment by now.
       const asked = {
         command: typedByUser.get(callKey(input)) ?? "",
         cwd: input.cwd,

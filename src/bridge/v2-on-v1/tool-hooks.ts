@@ -1,12 +1,12 @@
 // `execute.before` and `execute.after`.
-import { RecentMap } from "../../contract/recent.ts"
 import { causeOf } from "../../contract/reporter.ts"
 import type * as V1 from "../../contract/v1.ts"
-import { resultToV1, type V2Result } from "../../translate/results.ts"
+import { contentOf, resultToV1, type V2Result } from "../../translate/results.ts"
 import { isRecord } from "../../translate/tools.ts"
 import { toolError } from "../../v2/run-tool.ts"
 import { step } from "./api.ts"
 import type { Bridge } from "./bridge.ts"
+import { callKey } from "./failures.ts"
 import type { Speaker } from "./sessions.ts"
 import { isHostTool } from "./tool-names.ts"
 import { type HostResult, readResult, writeResult } from "./tool-results.ts"
@@ -16,16 +16,11 @@ import { runOriginal, startWrapper, type Wrapping } from "./wrapped-tools.ts"
 type Call = Speaker & { tool: string; id: string; input: unknown }
 type Outcome = { status: "completed"; result: V2Result } | { status: "error"; error: unknown }
 
-const FAILURES_KEPT = 1000
 const BEFORE = "tool.execute.before"
 const AFTER = "tool.execute.after"
 /** OpenCode 2 ends the step at these, without its after hook. */
 const ENDS_THE_STEP =
   /^(The user rejected permission to use this specific tool call\.$|The user dismissed this question|Tool execution aborted$)/
-
-/** Some providers number their calls from zero in every session. */
-export const callKey = ({ sessionID, callID }: { sessionID?: string; callID?: string }): string =>
-  `${sessionID} ${callID}`
 
 function replaceInPlace(args: Record<string, unknown>, edited: unknown, tool: string): void {
   if (edited === args) return
@@ -37,9 +32,8 @@ function replaceInPlace(args: Record<string, unknown>, edited: unknown, tool: st
 }
 
 export function bridgeToolHooks(bridge: Bridge, tools: Tools): void {
-  const { runtime, names, sessions } = bridge
+  const { runtime, names, sessions, failures } = bridge
   const open = new Map<string, { call: Call; wrapping?: Wrapping }>()
-  const failures = new RecentMap<string, Promise<string | undefined>>(FAILURES_KEPT)
   const hooked = bridge.uses(BEFORE, AFTER)
   const transformed = (): boolean => runtime.catalogs.users("tool").length > 0
   const followsCalls = (): boolean => runtime.hooks.has(AFTER) || transformed()
@@ -80,7 +74,7 @@ export function bridgeToolHooks(bridge: Bridge, tools: Tools): void {
     const wrapped = await wrapping
       ?.finish(own.status === "error" ? Promise.reject(own.error) : Promise.resolve(own.result))
       .then(
-        (result): Outcome => ({ status: "completed", result }),
+        (result): Outcome => ({ status: "completed", result: { ...result, content: contentOf(result) } }),
         (error): Outcome => ({ status: "error", error: toolError(causeOf(error)) }),
       )
     return runtime.trigger(AFTER, { ...call, ...(wrapped ?? own) })
@@ -101,13 +95,13 @@ export function bridgeToolHooks(bridge: Bridge, tools: Tools): void {
     writeResult(output, outcome.result)
   })
 
-  /** Gives the text that the model is to get instead, if a hook changed it. */
-  async function failed(part: V1.ToolPart, message: string): Promise<string | undefined> {
-    const text = await close(callKey(part), () => ({ status: "error", error: toolError(message) })).then(
+  /** Gives the text that the model is to get. */
+  async function failed(part: V1.ToolPart, message: string): Promise<string> {
+    const text = await close(callKey(part), () => ({ status: "error", error: failures.errorOf(part, message) })).then(
       (outcome) => (outcome?.status === "completed" ? resultToV1(outcome.result).output : causeOf(outcome?.error)),
       causeOf,
     )
-    if (text === message) return undefined
+    if (text === message) return text
     const route = `/session/${step(part.sessionID)}/message/${step(part.messageID)}/part/${step(part.id)}`
     await bridge.background("Storing a tool's error", () =>
       bridge.api("PATCH", route, { body: { ...part, state: { ...part.state, error: text } } }),
@@ -120,7 +114,7 @@ export function bridgeToolHooks(bridge: Bridge, tools: Tools): void {
     "message.part.updated"({ part }) {
       if (part.type !== "tool" || part.state.status !== "error" || !open.has(callKey(part))) return
       if (ENDS_THE_STEP.test(part.state.error)) open.delete(callKey(part))
-      else failures.set(part.id, bridge.track(failed(part, part.state.error)))
+      else failures.reviewed.set(part.id, bridge.track(failed(part, part.state.error)))
     },
     "session.idle": ({ sessionID }) => {
       for (const [key, { call }] of open) if (call.sessionID === sessionID) open.delete(key)
@@ -129,7 +123,7 @@ export function bridgeToolHooks(bridge: Bridge, tools: Tools): void {
   // The next request waits for those hooks, and has read the error from before they ran.
   bridge.on("experimental.chat.messages.transform", followsCalls, async (_, { messages }) => {
     for (const part of messages.findLast(({ info }) => info.role === "assistant")?.parts ?? []) {
-      const text = await failures.get(part.id)
+      const text = await failures.reviewed.get(part.id)
       if (text !== undefined && part.type === "tool" && part.state.status === "error") part.state.error = text
     }
   })

@@ -74,7 +74,11 @@ export function bridgeTools(bridge: Bridge): Tools {
     // `args` can only say that every member is required, so the schema follows in `tool.definition`.
     const definitions = Array.from(offered.values(), ({ id, description }): [string, V1.ToolDefinition] => [
       names.intoV1.name(id),
-      { description, args: {}, execute: (args, context) => execute(id, args, context) },
+      {
+        description,
+        args: {},
+        execute: (args, context) => bridge.failures.during(context, () => execute(id, args, context)),
+      },
     ])
     return Object.fromEntries(definitions)
   }

@@ -1,15 +1,17 @@
+// Makes one start and one outcome for each execution out of OpenCode 1's statuses, errors and messages.
 import type { SessionStructuredError } from "@opencode/client"
+import type { SessionStatus } from "@opencode-ai/sdk/v2"
 import { RecentMap } from "../../../contract/recent.ts"
 import { causeOf } from "../../../contract/reporter.ts"
 import type * as V1 from "../../../contract/v1.ts"
 import { errorToV2, saidToV2 } from "../../../translate/history-to-v2.ts"
-import type { Bridge, EventHandlers } from "../bridge.ts"
+import type { Bridge, Needed } from "../bridge.ts"
 import { SESSIONS_KEPT } from "../sessions.ts"
 import type { Emit } from "./index.ts"
-import type { Step } from "./messages.ts"
+import { answerStep, compactionStep, type Step } from "./step.ts"
 
 /** What is remembered of a session from its first message until it is idle. */
-export interface Turn {
+interface Turn {
   running?: boolean
   failure?: SessionStructuredError
   undelivered: string[]
@@ -19,78 +21,91 @@ export interface Turn {
   answered?: boolean
 }
 
-const IDLE_HOOK = "session.experimental.idle"
+export const IDLE_HOOK = "session.experimental.idle"
+const ABORTED = { type: "aborted", message: "Aborted" }
 
-/** Turns OpenCode 1's statuses and errors into one start and one outcome for each execution. */
-export class Turns {
-  #turns = new RecentMap<string, Turn>(SESSIONS_KEPT)
-  #bridge: Bridge
-  #emit: Emit
+export function followTurns(bridge: Bridge, needed: Needed, emit: Emit): void {
+  const { runtime, sessions, failures } = bridge
+  const turns = new RecentMap<string, Turn>(SESSIONS_KEPT)
+  const turnOf = (sessionID: string): Turn =>
+    turns.get(sessionID) ?? (turns.set(sessionID, { undelivered: [] }).get(sessionID) as Turn)
+  const running = (sessionID = ""): Turn | undefined => [turns.get(sessionID)].find((turn) => turn?.running)
 
-  constructor(bridge: Bridge, emit: Emit) {
-    this.#bridge = bridge
-    this.#emit = emit
+  function busy(sessionID: string, status: SessionStatus): void {
+    const turn = turnOf(sessionID)
+    if (!turn.running) emit("session.execution.started", { sessionID })
+    turn.running = true
+    if (status.type !== "retry") return
+    const { attempt, next: at, message } = status
+    emit("session.retry.scheduled", {
+      sessionID,
+      assistantMessageID: turn.step?.id,
+      attempt,
+      at,
+      error: { type: "provider.internal", message },
+    })
   }
 
-  of(sessionID: string): Turn {
-    const turn = this.#turns.get(sessionID) ?? { undelivered: [] }
-    if (!this.#turns.has(sessionID)) this.#turns.set(sessionID, turn)
-    return turn
-  }
-
-  running(sessionID: string): Turn | undefined {
-    const turn = this.#turns.get(sessionID)
-    return turn?.running ? turn : undefined
-  }
-
-  admit(sessionID: string, inboxID: string, parts: V1.Part[]): void {
-    const { type, ...payload } = saidToV2(parts)
-    this.of(sessionID).undelivered.push(inboxID)
-    this.#emit("session.inbox.enqueued", { sessionID, inboxID, item: { type, payload, delivery: "steer" } })
-  }
-
-  handlers(): EventHandlers {
-    return {
-      "session.status": ({ sessionID, status }) => {
-        if (status.type === "idle") return this.#bridge.track(this.#end(sessionID))
-        const turn = this.of(sessionID)
-        if (!turn.running) this.#emit("session.execution.started", { sessionID })
-        turn.running = true
-        if (status.type !== "retry") return undefined
-        const { attempt, next: at, message } = status
-        const error = { type: "provider.internal", message }
-        return this.#emit("session.retry.scheduled", {
-          sessionID,
-          assistantMessageID: turn.step?.id,
-          attempt,
-          at,
-          error,
-        })
-      },
-      "session.error": ({ sessionID = "", error }) => {
-        const turn = this.running(sessionID)
-        if (turn && error) turn.failure ??= errorToV2(error)
-      },
-      "session.deleted": ({ info }) => this.#turns.delete(info.id),
+  function answerChanged(info: V1.AssistantMessage, turn: Turn): void {
+    if (turn.step?.id === info.id && info.time.completed) {
+      turn.step.end(info)
+      turn.step = undefined
+      turn.failure ??= info.error && errorToV2(info.error)
     }
+    if (info.time.completed || turn.step?.id === info.id) return
+    // OpenCode 1 reports an overflow as an error, then compacts and goes on.
+    turn.failure = undefined
+    if (info.summary) return void (turn.step = compactionStep(info, turn.compactionReason ?? "auto", emit))
+    for (const inboxID of turn.undelivered.splice(0))
+      emit("session.inbox.delivered", { sessionID: info.sessionID, inboxID })
+    turn.answered = true
+    turn.step = answerStep(info, bridge, emit)
   }
 
-  async #end(sessionID: string): Promise<void> {
-    const { runtime, sessions } = this.#bridge
-    const turn = this.running(sessionID)
-    if (!turn) return
-    this.#turns.delete(sessionID)
-    let failure = turn.failure
+  async function idle(sessionID: string, turn: Turn): Promise<void> {
+    const thrown = failures.ofTurn.get(sessionID)
+    failures.ofTurn.delete(sessionID)
+    turns.delete(sessionID)
+    // After an abort, OpenCode 1 goes idle first and tidies up later.
+    let failure = turn.failure ?? (thrown === undefined ? turn.step && ABORTED : { type: "unknown", message: thrown })
+    turn.step?.end(undefined, failure)
     if (!failure && turn.answered && runtime.hooks.has(IDLE_HOOK) && !sessions.generating.has(sessionID)) {
-      failure = await runtime.trigger(IDLE_HOOK, { sessionID, background: [] }).then(
-        () => undefined,
-        (error) => ({ type: "unknown", message: causeOf(error) }),
-      )
+      await runtime
+        .trigger(IDLE_HOOK, { sessionID, background: [] })
+        .catch((error) => (failure = { type: "unknown", message: causeOf(error) }))
       // What the hook sent belongs to the same execution.
-      if (sessions.waking.has(sessionID) || this.running(sessionID)) return void (this.of(sessionID).running = true)
+      if (sessions.waking.has(sessionID) || running(sessionID)) return void (turnOf(sessionID).running = true)
     }
-    if (failure?.type === "aborted") this.#emit("session.execution.interrupted", { sessionID, reason: "user" })
-    else if (failure) this.#emit("session.execution.failed", { sessionID, error: failure })
-    else this.#emit("session.execution.succeeded", { sessionID })
+    if (failure?.type === "aborted") emit("session.execution.interrupted", { sessionID, reason: "user" })
+    else if (failure) emit("session.execution.failed", { sessionID, error: failure })
+    else emit("session.execution.succeeded", { sessionID })
   }
+
+  bridge.on("chat.message", needed, ({ sessionID }, { message, parts }) => {
+    const { type, ...payload } = saidToV2(parts as V1.Part[])
+    turnOf(sessionID).undelivered.push(message.id)
+    emit("session.inbox.enqueued", { sessionID, inboxID: message.id, item: { type, payload, delivery: "steer" } })
+  })
+
+  bridge.onEvents(needed, {
+    "session.status"({ sessionID, status }) {
+      const turn = running(sessionID)
+      return status.type === "idle" ? turn && bridge.track(idle(sessionID, turn)) : busy(sessionID, status)
+    },
+    "session.error"({ sessionID, error }) {
+      const turn = running(sessionID)
+      if (turn && error) turn.failure ??= errorToV2(error)
+    },
+    "session.deleted": ({ info }) => turns.delete(info.id),
+    "message.updated"({ info }) {
+      const turn = running(info.sessionID)
+      if (turn && info.role === "assistant") answerChanged(info, turn)
+    },
+    "message.part.updated"({ part }) {
+      if (part.type === "compaction") turnOf(part.sessionID).compactionReason = part.auto ? "auto" : "manual"
+      const step = turns.get(part.sessionID)?.step
+      if (step?.id === part.messageID) step.partChanged(part)
+    },
+    "message.part.delta": ({ sessionID, partID, delta }) => turns.get(sessionID)?.step?.delta(partID, delta),
+  })
 }

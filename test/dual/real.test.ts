@@ -1,0 +1,84 @@
+import { fileURLToPath } from "node:url"
+import { describe, expect, test } from "vitest"
+import { MARK, sharedHost } from "../support/hosts.ts"
+
+const HEAD = `${MARK}import { dual, log, onTurn, toast } from "${fileURLToPath(new URL("../../src/index.ts", import.meta.url))}"\n`
+const helpers = (name: string) => `mark(["start", "${name}", options])
+  onTurn(ctx, ({ state, title, detail }) => {
+    if (state === "started") { log(ctx, "warn", "LOGGED-${name}"); toast(ctx, "TOASTED-${name}") }
+    mark(["turn", "${name}", title, state, detail?.match(/echo ask|model-broke/)?.[0]].filter(Boolean))
+  })`
+
+const FROM_V2 = `${HEAD}export default dual({ id: "from-v2", async setup(ctx) {
+  const { options } = ctx
+  ${helpers("v2")}
+  await ctx.tool.hook("execute.before", (e) => { if (e.tool === "shell") e.input = { ...e.input, command: e.input.command.replace("one", "one two") } })
+  return () => mark(["stop", "v2"])
+} })`
+const FROM_V1 = `${HEAD}export default dual({ id: "from-v1", server: async (ctx, options) => {
+  ${helpers("v1")}
+  return {
+    "tool.execute.after": async (input, output) => { if (input.tool === "bash") output.output = "seen " + output.output },
+    dispose: async () => mark(["stop", "v1"]),
+  }
+} })`
+
+const manifest = (name: string) => ({ name, type: "module", main: "index.ts" })
+const files = {
+  "lib/new/index.ts": FROM_V2,
+  "lib/new/package.json": manifest("new"),
+  "lib/old/index.ts": FROM_V1,
+  "lib/old/package.json": manifest("old"),
+  ".opencode/plugins/file.ts": `${HEAD}export default dual({ id: "file", setup: () => mark(["start", "file"]) })`,
+}
+const config = {
+  plugin: [
+    ["./lib/new", { n: 2 }],
+    ["./lib/old", { n: 1 }],
+  ],
+  permission: { bash: { "echo ask": "ask" } },
+}
+
+describe.each([
+  ["v1", false],
+  ["v2", false],
+  ["v1", {}],
+  ["v2", {}],
+] as const)("dual on real %s, plugspan installed: %j", (as, plugspan) => {
+  const host = sharedHost({ as, real: true, plugspan, files, config })
+  const marked = (kind: string) =>
+    (host.marks() as any[]).filter(([first]) => first === kind).map((mark) => mark.slice(1))
+
+  test("plugins of both generations run exactly once, with their options", async () => {
+    expect((await host.call("bash", { command: "echo one", description: "d" })).output).toMatch(/^seen one two\n/)
+    expect(marked("start").toSorted()).toEqual([["file"], ["v1", { n: 1 }], ["v2", { n: 2 }]])
+  })
+
+  test("onTurn tells of waiting, finishing and failing", async () => {
+    await host.turn("go", [{ tool: "bash", args: { command: "echo ask", description: "d" } }], { title: "asks" })
+    await host.turn("go", [{ error: "model-broke" }], { title: "fails" })
+    await host.until(() => marked("turn").filter((turn) => turn.includes("failed")).length === 2)
+    for (const plugin of ["v1", "v2"]) {
+      const turns = marked("turn").filter(([name, title]) => name === plugin && /^(asks|fails)$/.test(title))
+      expect(turns.map((turn) => turn.slice(2).join(" "))).toEqual([
+        "started",
+        "permission echo ask",
+        "answered",
+        "finished",
+        "started",
+        "failed model-broke",
+      ])
+    }
+  })
+
+  test.each(["v1", "v2"])("log and toast reach the user from a %s plugin", async (name) => {
+    const line = await host.until(() => host.logs.find(({ message }) => message.includes(`LOGGED-${name}`)))
+    const shown = await host.until(() => host.toasts.find(({ message }) => message === `TOASTED-${name}`))
+    expect([line.level, shown.variant]).toEqual(["warn", "info"])
+  })
+
+  test("cleanup runs once", async () => {
+    await host.stop()
+    expect(marked("stop").toSorted()).toEqual([["v1"], ["v2"]])
+  })
+})
