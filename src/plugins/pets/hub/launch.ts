@@ -1,11 +1,10 @@
 import { spawn } from "node:child_process"
 import { once } from "node:events"
 import { createConnection } from "node:net"
-import path from "node:path"
 import { setTimeout as sleep } from "node:timers/promises"
-import { pathToFileURL } from "node:url"
 import { WebSocket } from "ws"
-import { entryFile, packageRoot } from "../../../platform/package.ts"
+import { bun } from "../../../platform/bun.ts"
+import { launchOf } from "../../../platform/child.ts"
 import type { Pairing } from "../pairing.ts"
 import { type Client, connect, type Connection } from "../protocol/link.ts"
 
@@ -21,13 +20,12 @@ export async function isListening(port: number): Promise<boolean> {
 
 /** A process of its own, so that it outlives the OpenCode that started it and never takes its time. */
 async function launchHub(folder: string, port: number): Promise<void> {
-  const entry = entryFile("plugins/pets/hub/main.entry")
-  const needsLoader = entry.endsWith(".ts") && !process.versions.bun
-  const loader = needsLoader ? ["--import", pathToFileURL(path.join(packageRoot, "register.js")).href] : []
-  const hub = spawn(process.execPath, [...loader, entry, folder], {
+  // Inside OpenCode the executable is OpenCode itself, or Electron.
+  const self = { binary: process.execPath, env: { BUN_BE_BUN: "1", ELECTRON_RUN_AS_NODE: "1" } }
+  const { binary, args, env } = launchOf("plugins/pets/hub/main.entry", bun && self, self.env)
+  const hub = spawn(binary, [...args, folder], {
     cwd: folder,
-    // Inside OpenCode the executable is OpenCode itself, or Electron.
-    env: { BUN_BE_BUN: "1", ELECTRON_RUN_AS_NODE: "1" },
+    env,
     detached: true,
     stdio: "ignore",
     windowsHide: true,

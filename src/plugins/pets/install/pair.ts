@@ -1,7 +1,8 @@
 import { once } from "node:events"
-import { chmodSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs"
+import { chmodSync, mkdirSync, rmSync } from "node:fs"
 import { type AddressInfo, createServer } from "node:net"
 import path from "node:path"
+import { writeAtomically } from "../../../platform/atomic-write.ts"
 import { newPairing, type Pairing, pairingFile, readPairing } from "../pairing.ts"
 import { browserFiles } from "./browser-files.ts"
 
@@ -26,24 +27,18 @@ async function freePort(candidates: number[]): Promise<number> {
   throw new Error(`port ${candidates[0]} is not free. Choose another with --port.`)
 }
 
-function writePrivately(file: string, text: string): void {
-  const draft = `${file}.${process.pid}.new`
-  mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 })
-  writeFileSync(draft, text, { mode: 0o600 })
-  renameSync(draft, file)
-}
-
 /** Writes the token and the browser's files into `folder`. A pairing that exists is kept, and its files are renewed. */
 export async function pair(folder: string, { port, reset }: PairOptions = {}): Promise<Pairing> {
   const previous = await (reset ? readPairing(folder).catch(() => undefined) : readPairing(folder))
   const keepsPort = previous && (port === undefined || port === previous.port)
   const chosen = keepsPort ? previous.port : await freePort(port === undefined ? USUAL_PORTS : [port])
-  const pairing = previous && !reset ? { ...previous, port: chosen } : newPairing(chosen)
+  const fresh = newPairing(chosen)
+  const pairing = { ...fresh, ...previous, port: chosen, ...(reset && { token: fresh.token }) }
   const files = browserFiles(pairing)
   mkdirSync(folder, { recursive: true })
   chmodSync(folder, 0o700)
-  for (const [name, text] of Object.entries(files)) writePrivately(path.join(folder, name), text)
-  writePrivately(pairingFile(folder), `${JSON.stringify(pairing, null, 2)}\n`)
+  for (const [name, text] of Object.entries(files)) writeAtomically(path.join(folder, name), text, 0o600)
+  writeAtomically(pairingFile(folder), `${JSON.stringify(pairing, null, 2)}\n`, 0o600)
   return pairing
 }
 
