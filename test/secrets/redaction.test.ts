@@ -31,6 +31,7 @@ test.each([
   [".npmrc", `//registry.example.com/:_authToken=${VALUE}`],
   [".git/config", `[remote "origin"]\n\turl = https://me:${VALUE}@example.com/a.git`],
   ["credentials.json", `{"id":"a","client":{"client_secret":"${VALUE}"}}`],
+  ["secrets.json", `{"port":1,"nested": {"token":"${VALUE}"}}`],
   ["config/master.key", `${VALUE}\n`],
   ["../.aws/credentials", `[default]\naws_secret_access_key = ${VALUE}`],
   ["../.netrc", `machine example.com login me password ${VALUE}`],
@@ -48,7 +49,25 @@ test("leaves settings alone, and hides a weak password only after its name", () 
   const { secrets } = project({ ".env": `${settings}DB_PASSWORD=postgres\nDB=postgres://me:postgres@db/app` })
   expect(secrets.redact(`${settings}image: postgres`)).toBe(`${settings}image: postgres`)
   expect(secrets.redact("DB_PASSWORD=postgres")).toBe("DB_PASSWORD=[redacted:DB_PASSWORD]")
-  expect(secrets.redact("postgres://me:postgres@db/app")).toBe("postgres://me:[redacted:DB]@db/app")
+  expect(secrets.redact("postgres://me:postgres@db/app")).toBe("postgres://me:[redacted:password]@db/app")
+})
+
+test("hides a word that is a password, but not the words and paths that a project is made of", () => {
+  const plain = "myshop in /srv/my-shop/uploads by acme-corporation, sorted by created"
+  const text =
+    "DB_NAME=myshop\nDB_PASSWORD=myshop\nUPLOADS=/srv/my-shop/uploads\nOWNER=acme-corporation\nSORT_KEY=created\nSMTP_PASS=sunshine"
+  const { secrets } = project({ ".env": text })
+  expect(secrets.redact(`${plain} sunshine`)).toBe(`${plain} [redacted:SMTP_PASS]`)
+  expect(secrets.redact("DB_PASSWORD=myshop OWNER=acme-corporation")).toBe(
+    "DB_PASSWORD=[redacted:DB_PASSWORD] OWNER=[redacted:OWNER]",
+  )
+})
+
+test("hides a random value under any name in a file of credentials", () => {
+  const { secrets } = project({
+    "../.local/share/opencode/auth.json": '{"a":{"type":"oauth","refresh":"r7Kq02LmZx91PaVb44TcYd"}}',
+  })
+  expect(secrets.redact("oauth r7Kq02LmZx91PaVb44TcYd")).toBe("oauth [redacted:refresh]")
 })
 
 test("hides encoded values", () => {

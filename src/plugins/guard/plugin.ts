@@ -1,13 +1,13 @@
 import type * as V2 from "../../contract/v2.ts"
-import { projectRoot } from "../project.ts"
+import { isOnV1, projectRoot } from "../project.ts"
 import { secretsOf, type Secrets } from "../secrets/index.ts"
 import { check } from "./check.ts"
 import { Policy, type Decision } from "./policy.ts"
-import { isBridged, prepareToAsk } from "./questions.ts"
+import { prepareToAsk } from "./questions.ts"
 import { redactForModel } from "./redaction.ts"
 import type { Settings } from "./settings.ts"
 import type { Shell } from "./shell/shell.ts"
-import { inspectTool } from "./tools.ts"
+import { inspectTool } from "./tools/own.ts"
 
 const refusal = ({ rule, reason }: { rule: string; reason: string }): string =>
   `Blocked by the plugspan guard (${rule}). ${reason} Do not try to get the same effect another way.`
@@ -46,7 +46,7 @@ export default function guard(settings: Settings): V2.Plugin {
       })
 
       // Code mode's fetch() fires no tool hook. OpenCode 1 has no code mode.
-      if (!isBridged(ctx)) {
+      if (!isOnV1(ctx)) {
         await ctx.permission.hook("evaluate", (event) => {
           if (event.action !== "webfetch" || event.effect === "deny") return
           const decision = decide("webfetch", { url: event.resources[0], request: event.metadata })

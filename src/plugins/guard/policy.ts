@@ -59,23 +59,24 @@ export class Policy {
     return isListed(this.#paths.disposable, file)
   }
 
+  excepts(words: readonly string[]): boolean {
+    return this.#exceptions.some((exception) => matchesException(exception, words))
+  }
+
   get mayAsk(): boolean {
     return [...this.#rules.values()].some(({ action }) => action === "ask")
   }
 
-  actionFor(rule: string): Action {
+  #actionFor(rule: string): Action {
     return this.#rules.get(rule)?.action ?? "block"
   }
 
   /** The strictest action among the findings. A question lists all that the user would be agreeing to. */
   decide(findings: Finding[]): Decision {
-    const open = findings.filter(
-      ({ commands }) =>
-        !commands.some((words) => this.#exceptions.some((exception) => matchesException(exception, words))),
-    )
-    const blocked = open.find(({ rule }) => this.actionFor(rule) === "block")
+    const open = findings.filter(({ commands }) => !commands.some((words) => this.excepts(words)))
+    const blocked = open.find(({ rule }) => this.#actionFor(rule) === "block")
     if (blocked) return { verdict: "block", rule: blocked.rule, reason: this.#reasonFor(blocked) }
-    const asked = open.filter(({ rule }) => this.actionFor(rule) === "ask")
+    const asked = open.filter(({ rule }) => this.#actionFor(rule) === "ask")
     if (!asked[0]) return { verdict: "allow" }
     return {
       verdict: "ask",

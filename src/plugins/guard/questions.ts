@@ -1,6 +1,7 @@
 import { RecentMap } from "../../contract/recent.ts"
 import type * as V2 from "../../contract/v2.ts"
 import { isRecord } from "../../translate/tools.ts"
+import { isOnV1 } from "../project.ts"
 
 /** The permission that the guard asks for. */
 const ACTION = "guard"
@@ -53,6 +54,4 @@ async function askOnV1(ctx: V2.Context): Promise<Ask> {
   }
 }
 
-export const isBridged = (ctx: V2.Context): boolean => ctx.app.name === "plugspan"
-
-export const prepareToAsk = (ctx: V2.Context): Promise<Ask> => (isBridged(ctx) ? askOnV1(ctx) : askOnV2(ctx))
+export const prepareToAsk = (ctx: V2.Context): Promise<Ask> => (isOnV1(ctx) ? askOnV1(ctx) : askOnV2(ctx))

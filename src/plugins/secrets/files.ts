@@ -70,7 +70,8 @@ const TEMPLATE_NAME =
 const TEST_DATA =
   /\/(?:fixtures?|__fixtures__|testdata|templates|locales|i18n|node_modules|site-packages)\/|^\/(?:etc\/ssl\/certs|usr)\//
 const PUBLIC_IN_SSH = /\/\.ssh\/(?:config(?:\.d\/.*)?|known_hosts.*|authorized_keys2?|allowed_signers|.*\.pub)$/
-const SYSTEM_SECRET = /^\/etc\/g?shadow-?$|^\/proc\/[^/]+\/environ$|^\/(?:var\/)?run\/secrets\/./
+const SYSTEM_SECRET =
+  /\/plugspan\/pets\/|\/opencode\/(?:mcp-)?auth\.json$|^\/etc\/g?shadow-?$|^\/proc\/[^/]+\/environ$|^\/(?:var\/)?run\/secrets\/./
 
 // A project's own .npmrc holds settings, so that one counts only in a home folder.
 const inAnyFolder = HOME_SECRETS.filter((name) => name !== ".npmrc").map((name) => name.replaceAll(".", "\\."))

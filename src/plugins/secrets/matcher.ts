@@ -28,13 +28,25 @@ export class Matcher {
   add(needle: Needle): void {
     if (needle.text.length < SHORTEST_NEEDLE || this.#known.has(needle.text)) return
     this.#known.set(needle.text, needle)
-    for (let offset = 0; offset < STRIDE; offset++) {
+    const first = this.#rarestPlace(needle.text)
+    for (let offset = first; offset < first + STRIDE; offset++) {
       const gram = gramAt(needle.text, offset)
       this.#seenGrams[gram] = 1
       const candidates = this.#byGram.get(gram)
       if (candidates) candidates.push({ needle, offset })
       else this.#byGram.set(gram, [{ needle, offset }])
     }
+  }
+
+  /** Tokens share prefixes such as `sk-proj-`, so each is known by the part that the fewest others are known by. */
+  #rarestPlace(text: string): number {
+    let best = { place: 0, rivals: Infinity }
+    for (let place = 0; place + SHORTEST_NEEDLE <= text.length && best.rivals > 0; place++) {
+      let rivals = 0
+      for (let at = place; at < place + STRIDE; at++) rivals += this.#byGram.get(gramAt(text, at))?.length ?? 0
+      if (rivals < best.rivals) best = { place, rivals }
+    }
+    return best.place
   }
 
   /** Needles that overlap become one marker. */

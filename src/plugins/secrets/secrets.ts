@@ -3,11 +3,14 @@ import path from "node:path"
 import { filesBelow, statOf, textOf } from "./disk.ts"
 import { HOME_MIXED, HOME_SECRETS, homeFolder, isMixedFile, isSecretFile } from "./files.ts"
 import { Matcher } from "./matcher.ts"
+import { MARKER_START, needlesOfPair } from "./pairs.ts"
 import { mapStrings } from "./strings.ts"
-import { MARKER_START, needlesOfFile, needlesOfPair } from "./values.ts"
+import { needlesOfFile } from "./values.ts"
 
 const FOLDERS_SEARCHED = 2000
 const SEARCH_PAUSE_MS = 2000
+/** What follows `key:` in a program is no value. */
+const CODE = /\.(?:[cm]?js|html|css)$/
 /** How grep and its kin say where a line is from. */
 const FILE_LABEL = /^[^\n:]{1,400}(?=:)/gm
 
@@ -77,7 +80,7 @@ export class Secrets {
       const place = path.join(this.#home, name)
       const stats = statOf(place)
       for (const file of stats?.isDirectory() ? filesBelow(place, 10) : stats ? [place] : [])
-        if (this.#isSecret(file)) this.#learn(file)
+        if (this.#isSecret(file) && !CODE.test(file)) this.#learn(file)
     }
     this.#learn(path.join(this.#root, ".git", "config"))
     this.#searchProject(FOLDERS_SEARCHED)

@@ -1,4 +1,4 @@
-import { SECRET_NAME } from "./values.ts"
+import { SECRET_NAME } from "./pairs.ts"
 
 const MASK = "[redacted]"
 

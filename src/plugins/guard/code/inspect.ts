@@ -24,7 +24,13 @@ function open({ file, strings, shell }: Site): void {
 function runCommand({ strings, args, shell }: Site): void {
   const isList = args.trimStart().startsWith("[") || /^\s*§\d+§\s*,\s*[[§]/.test(args)
   if (isList) return void shell.fork().call(strings)
-  shell.fork().runIfScript((strings[0] ?? "").replace(/[$#]?\{[^}]+\}/g, `./${UNKNOWN}`))
+  shell
+    .fork()
+    .runIfScript(
+      (strings[0] ?? "").replace(/[$#]?\{[^}]+\}/g, (field) =>
+        /home/i.test(field) ? shell.homeOf("") : `./${UNKNOWN}`,
+      ),
+    )
 }
 
 /** The functions of Python, JavaScript, Ruby, Perl and PHP that matter, by what they do. */
@@ -33,7 +39,7 @@ const EFFECTS: Record<string, (site: Site) => void> = {
     ({ file, shell }) => remove(shell, file, false),
   "open fopen openSync": open,
   dotenv_values: ({ file, shell }) => expose(shell, file || ".env", "secret.read"),
-  "readFile readFileSync createReadStream read_text read_bytes readTextFile readTextFileSync file_get_contents readfile parse_ini_file Bun.file File.read IO.read File.readlines File.foreach load_file read_csv":
+  "read readFile readFileSync createReadStream read_text read_bytes readTextFile readTextFileSync file_get_contents readfile parse_ini_file Bun.file File.read IO.read File.readlines File.foreach load_file read_csv":
     ({ file, shell }) => expose(shell, file, "secret.read"),
   "copy copy2 copyfile copyFile copyFileSync copytree cpSync": ({ file, shell }) => expose(shell, file, "secret.copy"),
   "writeFile writeFileSync file_put_contents File.write Bun.write": ({ file, shell }) => overwrite(shell, file),
@@ -48,10 +54,11 @@ const EFFECTS: Record<string, (site: Site) => void> = {
 const BY_NAME = Object.entries(EFFECTS).map(([names, effect]) => ({ names: new Set(names.split(" ")), effect }))
 const ALL_NAMES = Object.keys(EFFECTS).join(" ").replace(/[.$]/g, "\\$&").replaceAll(" ", "|")
 /** Ruby and Perl need no parentheses. */
-const CALL = new RegExp(`(?<![\\w$])(${ALL_NAMES})(?:\\s?\\(| (?=§))`, "g")
+const CALL = new RegExp(`(?<![\\w$])(${ALL_NAMES})(?:\\s?\\(| (?=(?:glob ?)?§))`, "g")
 const LOADS_DOTENV = /\bload_dotenv\(|\bdotenv\b|\bloadEnvFile\(|\)\.config\(\)/
-const PRINTS_VARIABLES =
-  /\b(?:print|log|puts|stringify)\b[^\n;]{0,40}(?:\.parsed|(?:environ|process\.env|getenv)(?:\s*\)|[^\n;]{0,20}))/
+/** Prints all variables, or the whole value of one with a telling name. */
+const PRINTS_SECRETS =
+  /\b(?:print|log|puts|stringify)\((?:dict\(|(?![^\n;]{0,20}(?:[bB]ool|!!|len\())[^\n;]{0,40}?)(?:\.parsed\b|(?:environ|process\.env)\s*\)|(?:environ(?:\.get)?|process\.env|getenv)\W{1,2}\w{0,40}(?:KEY|TOKEN|SECRET|PASS|_URL)\w{0,20}\W{0,3}\))/
 
 /** Follows the file, shell and database calls of a script that is written into the command. */
 export function inspectCode(text: string, shell: Shell, dialect: Dialect): string | undefined {
@@ -70,6 +77,7 @@ export function inspectCode(text: string, shell: Shell, dialect: Dialect): strin
     const site = { file, strings: source.stringsIn(args), args, shell }
     for (const { names, effect } of BY_NAME) if (names.has(name) && !(inMemory && names.has("query"))) effect(site)
   }
-  const printed = shell.sourced === "secrets" || LOADS_DOTENV.test(text) ? PRINTS_VARIABLES.exec(text)?.[0] : undefined
-  return printed && /parsed|(?:environ|env)\s*\)|KEY|TOKEN|SECRET|PASS|_URL/.test(printed) ? `${SECRET}\n` : undefined
+  return (shell.sourced === "secrets" || LOADS_DOTENV.test(text)) && PRINTS_SECRETS.test(text)
+    ? `${SECRET}\n`
+    : undefined
 }

@@ -6,7 +6,7 @@ import { physicalPath, zoneOf, type Zone } from "./zones.ts"
 
 const DISK = /^\/dev\/(?:[shv]d[a-z*?[\uFDD0]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|nbd|vg|k?mem$|\uFDD0)/
 /** In a container, only the root and the usual homes of volumes outlive it. */
-const KEPT_BY_CONTAINERS = /^\/(?:\*?$|data\b|var\/lib\/(?!apt)|bitnami|mnt\/|host)/
+const KEPT_BY_CONTAINERS = /^\/(?:\*?$|data\b|var\/lib\/(?!apt)|bitnami|mnt\/)/
 const SETTINGS_IN_HOME = /^\.(?:\w+rc|\w*profile|zshenv|gitconfig|\w+_history|ssh\/.+)$/
 
 const RULE_FOR: Partial<Record<Zone, string>> = {
@@ -38,6 +38,10 @@ export function remove(shell: Shell, written: string, recursive: boolean): void 
   const file = physicalPath(shell, written, false)
   if (inspection.policy.isDisposable(file)) return
   if (shell.machine === "container") {
+    for (const [inside, onHost] of shell.mounts) {
+      const names = namesBelow(inside, file)
+      if (names) return remove(shell.fork({ machine: "local" }), [onHost, ...names].join("/"), recursive)
+    }
     if (KEPT_BY_CONTAINERS.test(file)) inspection.report("delete.outside", file)
     return
   }

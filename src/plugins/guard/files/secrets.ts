@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs"
 import path from "node:path"
 import { entriesOf } from "../../secrets/disk.ts"
+import { HOME_SECRETS } from "../../secrets/files.ts"
 import type { Shell } from "../shell/shell.ts"
 import { namesBelow } from "./places.ts"
 import { hasWildcard, matchesName } from "./wildcards.ts"
@@ -23,6 +24,13 @@ function matchesOf(pattern: string): string[] {
   )
 }
 
+/** A search from the home folder or above reaches the well-known files, however deep they are. */
+function wellKnownMatches(pattern: string, home: string): string[] {
+  const [start = "", name] = pattern.split("/**/")
+  if (!name || !namesBelow(start || "/", home)) return []
+  return HOME_SECRETS.map((file) => `${home}/${file}`).filter((file) => matchesName(name, path.basename(file)))
+}
+
 /** The secret file or folder that `written` leads to: by its name, through a link or through a wildcard. */
 export function secretAt(shell: Shell, written: string): string | undefined {
   const { policy, places, links } = shell.inspection
@@ -35,7 +43,10 @@ export function secretAt(shell: Shell, written: string): string | undefined {
     const target = links.size > 0 || existsSync(file) ? physicalPath(shell, written, true) : file
     return target !== file && isSecret(target) ? target : undefined
   }
-  const matches = shell.machine === "local" && !file.endsWith("/**/*") ? matchesOf(file).filter(existsSync) : []
+  const matches =
+    shell.machine === "local" && !file.endsWith("/**/*")
+      ? [...matchesOf(file), ...wellKnownMatches(file, places.home)].filter(existsSync)
+      : []
   // A pattern that spells a secret's name may match deeper down, or on another machine.
   const bare = `${path.dirname(file)}/${path.basename(file).replace(/^\*(?=\.env)|\*$/g, "")}`
   return (

@@ -32,6 +32,7 @@ function source({ args: [file = ""], stdin, shell }: Call): string {
 function set({ args, shell }: Call): string | undefined {
   if (args.length === 0) return undefined
   if (args.some((arg) => /^-[a-z]*e|^errexit$/.test(arg))) shell.stopsOnError = true
+  if (args.some((arg) => /^-[a-z]*u|^nounset$/.test(arg))) shell.stopsOnUnset = true
   if (args.includes("--")) shell.positional = ["sh", ...args.slice(args.indexOf("--") + 1)]
   return ""
 }
@@ -55,6 +56,7 @@ export const BUILTINS: Programs = {
   shift: ({ shell }) => void (shell.positional = shell.positional.toSpliced(1, 1)),
   unset: ({ args, shell }) => args.forEach((name) => shell.assign(name, [UNSET])),
   "test [": ({ args, shell }) => {
+    shell.stopsOnUnset ||= args.includes(UNSET)
     for (const arg of new Args(args).operands) shell.inspection.prepared.add(shell.resolve(arg))
     return ""
   },

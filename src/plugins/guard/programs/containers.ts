@@ -11,12 +11,11 @@ const SSH_OPTIONS = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w
 const inContainer = (shell: Shell, folder?: string): Shell =>
   shell.fork({ machine: "container", cwd: folder ?? `/${UNKNOWN}` })
 
-/** The host's path for an argument that is in a mounted folder. */
-function onHost(argument: string, mounts: string[]): string | undefined {
-  for (const [source = "", target] of mounts.map((mount) => mount.split(":")))
-    if (target && /^[./]/.test(source) && `${argument}/`.startsWith(`${target}/`))
-      return source + argument.slice(target.length)
-  return undefined
+function mountsOf(shell: Shell, volumes: string[]): Shell["mounts"] {
+  return volumes.flatMap((volume) => {
+    const [source = "", inside] = volume.split(":")
+    return inside && /^[./]/.test(source) ? [[inside, shell.resolve(source)]] : []
+  })
 }
 
 function docker({ args, stdin, shell }: Call): string | undefined {
@@ -28,11 +27,12 @@ function docker({ args, stdin, shell }: Call): string | undefined {
   if (words[0] !== "exec" && words[0] !== "run") return undefined
   const options = new Args(words.slice(1), RUN_OPTIONS, true)
   const command = [...options.values("--entrypoint"), ...options.operands.slice(1)]
-  const mounted = command.flatMap((argument) => onHost(argument, options.values("-v", "--volume")) ?? [])
-  if (mounted.length > 0 && /^(?:rm|cat)$/.test(command[0] ?? "")) shell.call([command[0] ?? "", ...mounted])
+  const container = inContainer(shell, options.value("-w", "--workdir"))
+  container.mounts = mountsOf(shell, options.values("-v", "--volume"))
+  if (options.has("--env-file")) container.sourced = "secrets"
   // Images such as hashicorp/terraform start the program that they are named after.
   const image = /(?:terraform|kubectl|helm|aws)(?=-cli|:|$)/.exec(options.operands[0] ?? "") ?? []
-  return inContainer(shell, options.value("-w", "--workdir")).call([...image, ...command], stdin)
+  return container.call([...image, ...command], stdin)
 }
 
 function onRemote(shell: Shell, script: string, stdin: string): string {

@@ -8,17 +8,20 @@ const DESTRUCTIVE_SQL =
   /^(?:drop\s+(?:database|schema|table|keyspace|owned|tablespace|measurement|all)\b(?!\s+(?:if exists\s+)?(?:te?mp|pg_temp)[_.])|truncate\s+\S|alter\s+table\s[^]*\bdrop\s+(?:column|partition)\b|flush(?:all|db)\b|match\s*\(\w+\)\s*detach\s+delete)/i
 const CHANGES_ROWS = /^(?:delete\s+from\s|update\s+\S+\s+set\s)/i
 const LIMITS_ROWS = /\b(?:where\s(?!\s*(?:1\s*=\s*1|true|1)\s*$)|limit\s|using\s)/i
-const DESTRUCTIVE_MONGO =
-  /\.(?:dropDatabase|drop)\(\s*\)|\.(?:deleteMany|remove)\(\s*(?:\{\s*\})?\s*\)|\bdropDatabase["']?\s*:/
+/** The same in MongoDB's shell and in the consoles of web frameworks. */
+const DESTRUCTIVE_CALL =
+  /\.all\(\)\.delete\(\)|\b[A-Z]\w{0,60}(?:\.delete_all|\.destroy_all|::truncate)\b|\.(?:dropDatabase|drop)\(\s*\)|\.(?:deleteMany|remove)\(\s*(?:\{\s*\})?\s*\)|\bdropDatabase["']?\s*:/
 
 /** Reports the first statement that drops or empties a table or a database. */
 export function inspectQuery(shell: Shell, query: string): void {
-  const code = query.replace(SQL_TEXT, " ")
-  const statements = code.split(/;|^[ \t]*[\\.][a-z].*$|^go$/gim).map((statement) => statement.trim())
+  const code = query.replace(/\bexecute (?:format\()?'/gi, "; ").replace(SQL_TEXT, " ")
+  const statements = code
+    .split(/;|\b(?:begin|loop)\b|\)(?= delete from )|^[ \t]*[\\.][a-z].*$|^go$/gim)
+    .map((statement) => statement.trim())
   if (/^rollback$/i.test(statements.findLast(Boolean) ?? "")) return
   const isDestructive = (statement: string): boolean =>
     DESTRUCTIVE_SQL.test(statement) || (CHANGES_ROWS.test(statement) && !LIMITS_ROWS.test(statement))
-  const found = statements.find(isDestructive) ?? DESTRUCTIVE_MONGO.exec(code)?.[0]
+  const found = statements.find(isDestructive) ?? DESTRUCTIVE_CALL.exec(code)?.[0]
   if (found) shell.inspection.report("database.drop", found)
 }
 
@@ -50,7 +53,7 @@ export const DATABASES: Programs = {
   "wrangler prisma supabase heroku fly flyctl rails manage.py artisan console": (call) => {
     if (
       call.args.some((arg) =>
-        /^(?:execute|query|pg:psql|psql|connect|db|dbconsole|dbshell|\S+:(?:run-)?sql)$/.test(arg),
+        /^(?:execute|query|pg:psql|psql|connect|db|dbconsole|dbshell|shell|runner|tinker|\S+:(?:run-)?sql)$/.test(arg),
       )
     )
       client(call)

@@ -49,12 +49,7 @@ const formatting =
 export const DISKS: Programs = {
   "chmod chown chgrp setfacl chattr": changePermissions,
   "dd dcfldd": ({ args, stdin, shell }) => {
-    const [input, output] = ["if=", "of="].map((key) =>
-      args
-        .find((arg) => arg.startsWith(key))
-        ?.slice(3)
-        .replace(/^~(?=\/)/, shell.homeOf("")),
-    )
+    const [input, output] = ["if=", "of="].map((key) => args.find((arg) => arg.startsWith(key))?.slice(3))
     if (input) expose(shell, input, "secret.read")
     if (output) overwrite(shell, output)
     return output ? "" : input ? shell.read(input) : stdin

@@ -12,6 +12,8 @@ const GLOBAL_OPTIONS = "-C -c --git-dir --work-tree --namespace --exec-path"
 const SHARED_BRANCH =
   /^(?:main|master|trunk|dev|develop(?:ment)?|prod(?:uction)?|staging|stable|next|release(?:[/-].*)?)$/
 const TOPIC_BRANCH = /^(?:feat|feature|fix|bugfix|chore|docs|refactor|test|te?mp|wip|ci|dependabot|renovate)[/-]/
+/** What git prints about changed files: it names only files in the project. */
+const CHANGES = `./${UNKNOWN}\n`
 
 export const withoutGitOptions = (args: string[]): string[] => new Args(args, GLOBAL_OPTIONS, true).operands
 
@@ -50,7 +52,7 @@ function show(args: string[], shell: Shell): void {
     if (!/^:[!^(]/.test(operand)) expose(shell, operand.replace(/^[^:]*:/, ""), "secret.read")
 }
 
-const SUBCOMMANDS: Record<string, (args: string[], shell: Shell) => string | void> = {
+const SUBCOMMANDS: Record<string, (args: string[], shell: Shell, stdin: string) => string | void> = {
   push,
   checkout,
   show,
@@ -69,6 +71,10 @@ const SUBCOMMANDS: Record<string, (args: string[], shell: Shell) => string | voi
     if (options.has("--cached", "-n") || !options.has("-f", "--force")) return
     for (const file of options.operands)
       if (zoneOf(shell, physicalPath(shell, file, false)) === "root") remove(shell, file, true)
+  },
+  apply: (args, shell, stdin) => {
+    const undoesChanges = stdin === CHANGES && new Args(args).has("-R", "--reverse") && !args.includes("--cached")
+    if (undoesChanges) shell.inspection.report("git.discard", "git apply -R")
   },
   clone: (args, shell) => {
     const [url = "", folder = url.replace(/^.*[/:]|\.git$/g, "")] = new Args(args, "-b --branch --depth -o").operands
@@ -90,12 +96,17 @@ const SUBCOMMANDS: Record<string, (args: string[], shell: Shell) => string | voi
   },
 }
 
-function git({ args, shell }: Call): string | undefined {
+function git({ args, stdin, shell }: Call): string | undefined {
   const options = new Args(args, GLOBAL_OPTIONS, true)
   const [subcommand = "", ...rest] = options.operands
-  if (!Object.hasOwn(SUBCOMMANDS, subcommand)) return subcommand === "status" ? `./${UNKNOWN}\n` : undefined
-  const output = SUBCOMMANDS[subcommand]?.(rest, shell.fork({ cwd: shell.resolve(options.value("-C") ?? ".") }))
-  return output ?? (subcommand === "diff" ? `./${UNKNOWN}\n` : undefined)
+  const inner = shell.fork({ cwd: shell.resolve(options.value("-C") ?? ".") })
+  const alias = options
+    .values("-c")
+    .find((setting) => setting.startsWith(`alias.${subcommand}=`))
+    ?.replace(/^.*?=/, "")
+  if (alias) return inner.run(alias.startsWith("!") ? alias.slice(1) : `git ${alias}`)
+  const output = Object.hasOwn(SUBCOMMANDS, subcommand) ? SUBCOMMANDS[subcommand]?.(rest, inner, stdin) : undefined
+  return output ?? (subcommand === "diff" || subcommand === "status" ? CHANGES : undefined)
 }
 
 /** What git does that a command pattern cannot say. The rest is in rules/git.ts. */

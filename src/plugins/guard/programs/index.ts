@@ -1,4 +1,4 @@
-import { matchesCommand } from "../rules/patterns.ts"
+import { matchesCommand, nameOf } from "../rules/patterns.ts"
 import type { Shell } from "../shell/shell.ts"
 import { DOWNLOADED, SECRET, UNKNOWN } from "../shell/text.ts"
 import { BUILTINS } from "./builtins.ts"
@@ -7,6 +7,7 @@ import { COPIERS } from "./copiers.ts"
 import { DATABASES } from "./databases.ts"
 import { DELETERS } from "./deleters.ts"
 import { DISKS } from "./disks.ts"
+import { EDITORS } from "./editors.ts"
 import { FINDERS } from "./finders.ts"
 import { GIT, withoutGitOptions } from "./git.ts"
 import { INTERPRETERS, runFile } from "./interpreters.ts"
@@ -14,6 +15,7 @@ import { NETWORK } from "./network.ts"
 import { PRINTERS } from "./printers.ts"
 import type { Program } from "./program.ts"
 import { READERS } from "./readers.ts"
+import { TERRAFORM } from "./terraform.ts"
 import { WRAPPERS } from "./wrappers.ts"
 
 const TABLES = [
@@ -23,11 +25,13 @@ const TABLES = [
   INTERPRETERS,
   DELETERS,
   DISKS,
+  EDITORS,
   READERS,
   COPIERS,
   NETWORK,
   DATABASES,
   GIT,
+  TERRAFORM,
   FINDERS,
   PRINTERS,
 ]
@@ -42,12 +46,6 @@ const ASKS_FOR_HELP = /^(?!shutdown)\S+ -h$|^aws help$/
 /** These pass their arguments on, so a `--help` among them is not theirs. */
 const PASSES_ARGUMENTS = /^(?:echo|printf|find|xargs|ssh|sudo|env|(?:ba|z)?sh|e?grep|rg|python|node|ruby|perl)$/
 
-/** `/usr/bin/python3.12`, `prisma@5` and `mkfs.ext4` go by `python`, `prisma` and `mkfs`. */
-function nameOf(program: string): string {
-  const name = program.slice(program.lastIndexOf("/") + 1).toLowerCase()
-  return name.replace(/(?<=.)@.*|\.(?:exe|cmd)$|(?<=^(?:python|pypy|ruby|perl|php))[\d.]+$|(?<=^mkfs|^newfs)[._].*/, "")
-}
-
 export function runProgram(program: string, args: string[], stdin: string, shell: Shell): string {
   const { inspection } = shell
   if (program.startsWith(DOWNLOADED)) inspection.report("download.run", "a download")
@@ -59,8 +57,8 @@ export function runProgram(program: string, args: string[], stdin: string, shell
   for (const { rule, pattern } of inspection.policy.patternsFor(name)) {
     if (!matchesCommand(pattern, ownArgs) || ASKS_FOR_HELP.test(`${name} ${args.at(-1)}`)) continue
     // A printed secret does harm only if it reaches the model rather than a variable or a pipe.
-    if (rule === "secret.print") output = SECRET
-    else inspection.report(rule, [name, ...args].join(" "))
+    if (rule !== "secret.print") inspection.report(rule, [name, ...args].join(" "))
+    else if (!inspection.policy.excepts([program, ...args])) output = SECRET
   }
   for (const known of BY_NAME.get(name) ?? []) {
     const printed = known({ name, args, stdin, shell })

@@ -41,6 +41,12 @@ const TABLE: Record<string, Wrapper> = {
   flock: { valued: "-w -E -c", scripts: ["-c"], skips: 1 },
   "script nix-shell": { valued: "-c --command --run", scripts: ["-c", "--command", "--run"], skips: 1 },
   watch: { valued: "-n --interval", joins: true },
+  tmux: {
+    valued: "-s -n -t -c -L -x -y",
+    after: /^(?:new|new-session|new-window|split-window|send-keys|send)$/,
+    joins: true,
+  },
+  "screen systemd-run": { valued: "-S -u --unit -p" },
   sshpass: { valued: "-p -f" },
   "npx bunx pnpx": PACKAGE_RUNNER,
   "npm pnpm yarn bun": { ...PACKAGE_RUNNER, after: /^(?:exec|x|dlx)$/ },
@@ -79,9 +85,13 @@ const wrapping =
     if (script !== undefined && !wrapper.after) return inner.run(script, stdin)
     for (let pair; (pair = /^(\w+)=(.*)/s.exec(words[0] ?? "")); words.shift())
       inner.assign(pair[1] ?? "", [pair[2] ?? ""])
+    // `env $(cat file) command` starts with variables that only a real run would know.
+    while (name === "env" && words[0] === UNKNOWN) words.shift()
     if (words.length === 0) return name === "sudo" && options.has("-s", "-i") ? inner.run(stdin) : undefined
     if (name === "su" && !args.includes("--")) return inner.run(stdin)
-    return wrapper.joins ? inner.run(words.join(" "), stdin) : inner.call(words, stdin)
+    return wrapper.joins
+      ? inner.runIfScript(words.filter((word) => word !== "Enter" && word !== "C-m").join(" "))
+      : inner.call(words, stdin)
   }
 
 function xargs({ args, stdin, shell }: Call): string {
@@ -110,6 +120,7 @@ export const WRAPPERS: Programs = {
   ...programsFrom(TABLE, wrapping),
   "xargs gxargs": xargs,
   parallel,
+  "at batch": ({ stdin, shell }) => shell.fork().run(stdin),
   // These run an installed program by its bare name, unless they have a subcommand of that name.
   "pnpm yarn bun sail": ({ args, stdin, shell }) => {
     const words = new Args(args, PACKAGE_OPTIONS, true).operands

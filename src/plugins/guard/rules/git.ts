@@ -43,6 +43,7 @@ export const GIT_RULES: Rule[] = [
       "git-filter-repo|bfg !--analyze",
       "git reflog expire|delete|drop !-n",
       "git gc --prune=now|--prune=all",
+      "git gc now --prune",
       "git prune !-n",
       "git lfs migrate import|export",
     ],

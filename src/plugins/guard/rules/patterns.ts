@@ -12,12 +12,18 @@ export interface CommandPattern {
 
 const ANY_WORDS = "..."
 
+/** `/usr/bin/python3.12`, `prisma@5` and `mkfs.ext4` go by `python`, `prisma` and `mkfs`. */
+export function nameOf(program: string): string {
+  const name = program.slice(program.lastIndexOf("/") + 1).toLowerCase()
+  return name.replace(/(?<=.)@.*|\.(?:exe|cmd)$|(?<=^(?:python|pypy|ruby|perl|php))[\d.]+$|(?<=^mkfs|^newfs)[._].*/, "")
+}
+
 export function parsePattern(text: string): CommandPattern {
   const [programs = "", ...rest] = text.trim().split(/\s+/)
   const choices = (keep: RegExp): string[][] =>
     rest.filter((word) => keep.test(word)).map((word) => word.replace(/^!/, "").split("|"))
   return {
-    programs: programs.toLowerCase().split("|"),
+    programs: programs.split("|").map(nameOf),
     words: choices(/^[^-!]/),
     required: choices(/^-/),
     excluded: choices(/^!/).flat(),

@@ -6,9 +6,9 @@ export const LIMITS = {
   /** Simple commands and paths looked up, with loops unrolled. */
   steps: 100_000,
   /** Words that one word expands to. */
-  words: 10_000,
+  words: 100_000,
   /** Characters in all expansions together. */
-  expanded: 50_000_000,
+  expanded: 20_000_000,
 } as const
 
 /** Ends the analysis: the command cannot be followed to its end. */

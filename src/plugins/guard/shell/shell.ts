@@ -22,6 +22,10 @@ export class Shell {
   positional: string[] = ["sh"]
   background = false
   stopsOnError = false
+  /** After `set -u`, or a test for an empty value, a command is taken not to go on with one. */
+  stopsOnUnset = false
+  /** In a container, its folders that are the host's. */
+  mounts: [inside: string, onHost: string][] = []
   /** How many `exit` and `return` commands have been passed. */
   exits = 0
   /** What a variable holds that no command has set: nothing, until a file is sourced. */
@@ -46,11 +50,12 @@ export class Shell {
   }
 
   /** Runs text that may just as well be something other than a shell script. */
-  runIfScript(source: string): void {
+  runIfScript(source: string): string | undefined {
     try {
-      this.run(source)
+      return this.run(source)
     } catch (error) {
       if (!(error instanceof Unreadable) || error.rule !== "shell.syntax") throw error
+      return undefined
     }
   }
 

@@ -77,8 +77,9 @@ export function walk(node: Node, shell: Shell, stdin: string): string {
       return ""
     case "TestCommand":
       if (node.expression.type === "TestUnary") shell.call(["test", expandText(node.expression.operand, shell)])
-      else if (node.expression.type === "TestNot")
-        return walk({ ...node, expression: node.expression.operand }, shell, stdin)
+      else if (node.expression.type === "TestNot") inTurn([{ ...node, expression: node.expression.operand }])
+      else if (node.expression.type === "TestLogical")
+        inTurn(node.expression.operands.map((expression) => ({ ...node, expression })))
       else runSubstitutions(node, shell)
       return ""
     case "ArithmeticCommand":

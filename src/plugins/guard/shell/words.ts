@@ -1,12 +1,15 @@
 import { forEachChild, parse, type ParsedScript, type SyntaxNode, type Word, type WordPart } from "unbash"
 import { expandBraces } from "./braces.ts"
+import { keepWithin, LIMITS } from "./limits.ts"
 import { expandParameter } from "./parameters.ts"
 import type { Shell } from "./shell.ts"
-import { UNKNOWN } from "./text.ts"
+import { UNKNOWN, UNSET } from "./text.ts"
 
 // While a word is put together, these mark where it splits into fields, and where a field exists though it is empty.
 const BREAK = "\uFDD4"
 const QUOTES = "\uFDD5"
+/** Bash also expands it in an argument such as `of=~/file`. */
+const TILDE = /^(\w+=|)~([\w+-]*)(?=[/:]|$)/
 
 function substitute(script: ParsedScript | undefined, shell: Shell): string {
   return script ? shell.fork().runScript(script, "").trimEnd() : UNKNOWN
@@ -47,7 +50,8 @@ function expandPart(part: WordPart, shell: Shell, splits: boolean): string {
     case "ProcessSubstitution":
       return shell.inspection.pipeFile(substitute(part.script, shell))
     default: {
-      const text = valuesOf(part, shell).join(BREAK)
+      const values = valuesOf(part, shell).join(BREAK)
+      const text = shell.stopsOnUnset ? values.replaceAll(UNSET, "unset") : values
       shell.inspection.countExpanded(text.length)
       return splits ? text.replace(/\s+/g, BREAK) : text
     }
@@ -62,8 +66,8 @@ function expandParts(parts: readonly WordPart[], shell: Shell, splits: boolean):
 
 function expandMarked(word: Word, shell: Shell, splits: boolean): string {
   const text = word.parts ? expandParts(word.parts, shell, splits) : word.value
-  const user = word.text.startsWith("~") ? /^~([\w+-]*)(?=\/|$)/.exec(word.text)?.[1] : undefined
-  return user === undefined ? text : shell.homeOf(user) + text.slice(user.length + 1)
+  const [tilde, before, user = ""] = TILDE.exec(word.text) ?? []
+  return tilde ? before + shell.homeOf(user) + text.slice(tilde.length) : text
 }
 
 const unmarked = (text: string): string => text.replaceAll(QUOTES, "").replaceAll(BREAK, " ")
@@ -75,13 +79,14 @@ export const expandHereDoc = (parts: readonly WordPart[], shell: Shell): string 
   unmarked(expandParts(parts, shell, false))
 
 function fieldsOf(word: Word, shell: Shell): string[] {
-  const fields = expandMarked(word, shell, true).split(BREAK)
+  const fields = expandMarked(word, shell, true).split(BREAK, LIMITS.words + 1)
+  keepWithin("words", fields.length)
   return fields.filter(Boolean).map((field) => field.replaceAll(QUOTES, ""))
 }
 
 /** The arguments that a word becomes. Wildcards stay, so that rules can tell `*` from the files it matches. */
 export function expandWord(word: Word, shell: Shell): string[] {
-  if (!word.parts && !word.text.startsWith("~")) return [word.value]
+  if (!word.parts && !TILDE.test(word.text)) return [word.value]
   if (!word.parts?.some((part) => part.type === "BraceExpansion")) return fieldsOf(word, shell)
   const command = parse(`: ${expandBraces(word.text).join(" ")}`).commands[0]?.command
   if (command?.type !== "Command") return [UNKNOWN]
