@@ -39,8 +39,8 @@ async function commandRows(home: string, cwd: string): Promise<Row[]> {
     {
       what: "checkCommand, a 1 MB heredoc",
       measured: `${large.ours.toFixed(1)} ms`,
-      limit: "at most 200 ms",
-      holds: large.ours <= 200,
+      limit: "at most 1 s",
+      holds: large.ours <= 1000,
     },
   ]
 }

@@ -26,6 +26,7 @@ test.each([
   [".env", `\uFEFFTOKEN=${VALUE}\r\nPORT=1\r\n`],
   [".env", `export ANYTHING="${VALUE}" # note`],
   [".env", `# OLD_TOKEN=${VALUE}`],
+  [".env", `PASSWORD_DB=${VALUE}`],
   [".env.local", `DATABASE_URL=postgres://app:${VALUE}@db/app`],
   ["services/api/prod.env", `TOKEN='${VALUE}'`],
   [".npmrc", `//registry.example.com/:_authToken=${VALUE}`],
@@ -68,6 +69,12 @@ test("hides a random value under any name in a file of credentials", () => {
     "../.local/share/opencode/auth.json": '{"a":{"type":"oauth","refresh":"r7Kq02LmZx91PaVb44TcYd"}}',
   })
   expect(secrets.redact("oauth r7Kq02LmZx91PaVb44TcYd")).toBe("oauth [redacted:refresh]")
+})
+
+test("hides a URL that carries a key", () => {
+  const urls = ["https://hooks.example.com/T1/b2", "https://example.com/feed?api_key=b2", "https://b2@example.com/1"]
+  const { secrets } = project({ ".env": urls.map((url, index) => `URL_${index}=${url}`).join("\n") })
+  expect(secrets.redact(urls)).toEqual(["[redacted:URL_0]", "[redacted:URL_1]", "[redacted:URL_2]"])
 })
 
 test("hides encoded values", () => {

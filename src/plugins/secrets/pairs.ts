@@ -4,9 +4,13 @@ import { SHORTEST_NEEDLE, type Needle } from "./matcher.ts"
 export const SECRET_NAME =
   /key|token|secret|pass(?!ed|ive|through)|pwd|credential|auth(?!or(?!iz))|private|salt|dsn|cookie|signature|webhook/i
 const PASSWORD_NAME = /(?:pass(?:word|wd|phrase)?|secret|token)$/i
-const PUBLIC_NAME = /public|publishable|^(?:old)?pwd$/i
+const PUBLIC_NAME = /(?<![a-z])(?:public|publishable)|^(?:old)?pwd$/i
+/** `TOKEN_TTL` and `KEY_FILE` are about a secret, and hold none. */
+const ABOUT_NAME =
+  /(?:^|[_.-])(?:host(?:name)?|port|level|region|zone|name|user(?:name)?|dir|path|file|sock|mode|version|type|domain|timeout|ttl|driver|provider|enabled|options|opts)$/i
 const SETTING_NAME =
-  /(?:^|[_.-])(?:env|host(?:name)?|port|level|region|zone|name|user(?:name)?|dir|path|file|sock|mode|model|version|type|domain|bucket|email|locale|tz|timeout|ttl|db|database|schema|driver|provider|project|branch|enabled|options|opts|context|cluster|namespace|registry)$/i
+  /(?:^|[_.-])(?:env|model|bucket|email|locale|tz|db|database|schema|project|branch|context|cluster|namespace|registry)$/i
+const KEY_IN_URL = /@|hooks?\b|[?&]\w*(?:key|token|secret|sig|password)\w*=/i
 const PLACEHOLDER =
   /^(?:true|false|null|none|undefined|x+|\*+|<.*>|\$\{?\w+\}?|\$\(.*|(?:your|change|replace)[\w -]*)$/i
 const STOCK_PASSWORD =
@@ -21,7 +25,8 @@ const SHORTEST_UNNAMED = 12
 export const MARKER_START = "[redacted:"
 const markerFor = (name: string): string => `${MARKER_START}${name}]`
 
-export const isSettingName = (name: string): boolean => SETTING_NAME.test(name) && !SECRET_NAME.test(name)
+export const isSettingName = (name: string): boolean =>
+  ABOUT_NAME.test(name) || (SETTING_NAME.test(name) && !SECRET_NAME.test(name))
 export const looksRandom = (value: string): boolean =>
   /[A-Za-z0-9+_=]{20}/.test(value) && /\d/.test(value) && /[a-z]/i.test(value)
 
@@ -58,9 +63,11 @@ export function needlesOfPair(name: string, value: string, needsName: boolean, w
   if (!value || PLACEHOLDER.test(value) || PUBLIC_NAME.test(name)) return []
   const [start, password] = URL_PASSWORD.exec(value) ?? []
   if (start && password) return needlesOfPair("password", password, false, start)
-  const isNamed = SECRET_NAME.test(name) && !SETTING_NAME.test(name)
+  const isNamed = SECRET_NAME.test(name) && !ABOUT_NAME.test(name)
   if (!isNamed && needsName) return []
-  if ((URL_START.test(value) || SETTING_NAME.test(name)) && !looksRandom(value)) return []
-  if (!isNamed && (ONE_WORD.test(value) || NUMBER_OR_PATH.test(value)) && !looksRandom(value)) return []
+  const isPlain = URL_START.test(value)
+    ? !KEY_IN_URL.test(value)
+    : isSettingName(name) || (!isNamed && (ONE_WORD.test(value) || NUMBER_OR_PATH.test(value)))
+  if (isPlain && !looksRandom(value)) return []
   return [...inPlace(name, value, written), ...(isDistinctive(name, value, isNamed) ? anywhere(name, value) : [])]
 }
