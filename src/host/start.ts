@@ -1,4 +1,4 @@
-import type { Tracer, V2Plugin } from "../contract/plugins.ts"
+import type { Generation, Tracer, V2Plugin } from "../contract/plugins.ts"
 import type { Problem, Reporter } from "../contract/reporter.ts"
 import { createReporter } from "../portable/reporter.ts"
 import type { V1Runtime } from "../v1/runtime.ts"
@@ -19,6 +19,13 @@ export interface Standalone extends Driver {
   plugins: PluginStatus[]
   /** Everything that did not load or run so far. */
   problems: Problem[]
+}
+
+const hosts: Partial<Record<Generation, Promise<typeof import("./as-v1/index.ts")>>> = {}
+
+/** Once a plugin has been imported on Node, each import waits for the thread of the module hooks. So do this first. */
+export function importHost(as: Generation): Promise<typeof import("./as-v1/index.ts")> {
+  return (hosts[as] ??= as === "v1" ? import("./as-v1/index.ts") : import("./as-v2/index.ts"))
 }
 
 function reporterFor({ observer }: Setting, problems: Problem[]): ReturnType<typeof createReporter> {
@@ -71,7 +78,7 @@ export async function startStandalone(setting: Setting, gathered: Gathered): Pro
   }
 
   const own = await builtIns(gathered.plugspan ?? {}, reporter)
-  const { start } = await (as === "v1" ? import("./as-v1/index.ts") : import("./as-v2/index.ts"))
+  const { start } = await importHost(as)
   const { driver, runtimes } = await reporter.together(() => {
     gathered.problems.forEach(reporter.problem)
     return start(world, gathered, own)

@@ -14,6 +14,8 @@ function watchedPlaces({ kind, path: name }: Document): string[] {
   return [...PLUGIN_FOLDERS, ...TOOL_FOLDERS, "package.json"].map((inner) => path.join(name, inner))
 }
 
+let loader: Promise<typeof import("./loader.ts")> | undefined
+
 async function load<Plugin>(api: Generation, options: LoadOptions): Promise<Loaded<Plugin>> {
   const found = await discover(api, options)
   const own = found.sources.filter(isPlugspan)
@@ -25,7 +27,7 @@ async function load<Plugin>(api: Generation, options: LoadOptions): Promise<Load
   }
   if (found.sources.every((source) => own.includes(source) || isSwitch(source))) return loaded
 
-  const { loadSources } = await import("./loader.ts")
+  const { loadSources } = await (loader ??= import("./loader.ts"))
   for (const { name, plugin, cause, watched } of await loadSources(api, found, options)) {
     if (plugin) loaded.plugins.push(plugin as Plugin)
     if (cause) loaded.problems.push({ subject: name, cause })

@@ -1,4 +1,4 @@
-// Standalone hosts share the test's process. This gives the code that runs for each its own `process.env` and home.
+// Standalone hosts share the test's process. This gives the code that runs for each its own `process.env`, home and folder.
 import { AsyncLocalStorage } from "node:async_hooks"
 import { syncBuiltinESMExports } from "node:module"
 import os from "node:os"
@@ -8,7 +8,7 @@ let installed = false
 
 /** It stays in place, because a plugin's timer may outlive its host. Outside a host it changes nothing. */
 function install(): void {
-  const [own, homedir] = [process.env, os.homedir]
+  const [own, homedir, cwd] = [process.env, os.homedir, process.cwd]
   const env = (): NodeJS.ProcessEnv => current.getStore() ?? own
   process.env = new Proxy(
     {},
@@ -23,6 +23,7 @@ function install(): void {
     },
   )
   os.homedir = () => current.getStore()?.HOME ?? homedir()
+  process.cwd = () => current.getStore()?.PWD ?? cwd()
   syncBuiltinESMExports()
   installed = true
 }

@@ -1,7 +1,9 @@
 import fs from "node:fs"
 import { ScriptedModel } from "../host/model.ts"
 import { createPlayer, Recorder } from "./player.ts"
+import { startIsolated } from "./real/isolated.ts"
 import { Sandbox } from "./sandbox.ts"
+import { startInProcess } from "./standalone.ts"
 import type { Host, HostOptions } from "./types.ts"
 import { until } from "./until.ts"
 
@@ -16,9 +18,7 @@ export async function createHost(options: HostOptions): Promise<Host> {
   try {
     sandbox.write({ ...(config && { "opencode.json": config }), ...files })
     sandbox.fake(programs)
-    const start = real
-      ? (await import("./real/isolated.ts")).startIsolated
-      : (await import("./standalone.ts")).startInProcess
+    const start = real ? startIsolated : startInProcess
     const driver = { plugins: [], ...(await start(options, sandbox, model, recorder)) }
     let stopped: Promise<void> | undefined
     const stop = (): Promise<void> => (stopped ??= driver.close())

@@ -5,23 +5,18 @@ import type { Files } from "./types.ts"
 
 const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`
 
-// What git needs to accept a folder as a repository. Writing it costs far less than running `git init`.
-const EMPTY_REPOSITORY: Files = {
-  ".git/HEAD": "ref: refs/heads/main\n",
-  ".git/objects/info/packs": "",
-  ".git/refs/.keep": "",
-}
-
 /** A temporary home with a git project in it. */
 export class Sandbox {
-  readonly root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "plugspan-")))
+  readonly root = fs.realpathSync.native(fs.mkdtempSync(path.join(os.tmpdir(), "plugspan-")))
   readonly home = path.join(this.root, "home")
   readonly directory = path.join(this.home, "project")
   readonly #bin = path.join(this.root, "bin")
   readonly #runs = path.join(this.root, "runs")
 
   constructor() {
-    this.write(EMPTY_REPOSITORY)
+    // All that git needs of a repository. Writing it costs far less than running `git init`.
+    for (const folder of ["objects", "refs"]) fs.mkdirSync(this.path(`.git/${folder}`), { recursive: true })
+    this.write({ ".git/HEAD": "ref: refs/heads/main\n" })
   }
 
   path(name: string): string {

@@ -2,7 +2,7 @@ import type { Driver, Observer, PluginStatus } from "../host/driver.ts"
 import { gather } from "../host/gather.ts"
 import type { ScriptedModel } from "../host/model.ts"
 import { MODEL_URL } from "../host/request.ts"
-import { startStandalone } from "../host/start.ts"
+import { importHost, startStandalone } from "../host/start.ts"
 import { defined, mapValues } from "../translate/records.ts"
 import { resolveEntry } from "./entries.ts"
 import { withEnvironment } from "./environment.ts"
@@ -17,6 +17,8 @@ export async function startInProcess(
 ): Promise<Driver & { modelUrl: string; plugins: PluginStatus[] }> {
   const { as, plugspan, globalConfig } = options
   const place = { as, directory: sandbox.directory, env: defined({ ...sandbox.environment(), ...options.env }) }
+  await importHost(as)
+  const given = (options.plugins ?? []).map(resolveEntry)
   if (globalConfig) sandbox.write({ "~/.config/opencode/opencode.json": globalConfig })
   const {
     plugins,
@@ -27,7 +29,7 @@ export async function startInProcess(
       ...place,
       plugspan,
       discover: true,
-      plugins: (options.plugins ?? []).map(resolveEntry),
+      plugins: given,
     })
     const host = await startStandalone({ ...place, dataFolder: sandbox.root, model, observer }, gathered)
     // A test must not pass for want of the plugin that it tests.

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters, styleText } from "node:util"
 import { BUILTIN_TOOLS } from "../../contract/names.ts"
+import { printable } from "../../contract/printable.ts"
 import type { PluginStatus } from "../../host/driver.ts"
 import type { Report } from "./job.ts"
 import type { Change, TracedHook } from "./trace.ts"
@@ -12,12 +13,8 @@ type Style = Parameters<typeof styleText>[0]
 
 const paint = (style: Style, text: string): string =>
   process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text
-/** Text from plugins and tools must not steer the terminal. */
-const plain = (text: string): string => stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, "")
-const indented = (text: string, prefix: string): string[] =>
-  plain(text)
-    .split("\n")
-    .map((line) => prefix + line)
+const plain = (text: string): string => printable(stripVTControlCharacters(text))
+const indented = (text: string, prefix: string): string[] => text.split(/\r?\n/).map((line) => prefix + plain(line))
 const section = (title: string, lines: string[]): string[] =>
   lines.length > 0 ? ["", paint("bold", title), ...lines] : []
 
@@ -71,7 +68,7 @@ function pluginRow({ name, api, status, cause }: PluginStatus): string {
   const how = {
     native: "native",
     bridged: paint("cyan", "bridged by plugspan"),
-    failed: paint("red", `failed: ${plain(cause ?? "")}`),
+    failed: paint("red", `failed: ${plain(cause?.replace(/\s*\n\s*/g, " ") ?? "")}`),
   }
   return `  ${plain(name)}  ${written}${how[status]}`
 }

@@ -4,7 +4,7 @@ import path from "node:path"
 import { causeOf, type Problem } from "../../contract/reporter.ts"
 import { gather, type Gathered } from "../../host/gather.ts"
 import { ScriptedModel } from "../../host/model.ts"
-import { type Standalone, startStandalone } from "../../host/start.ts"
+import { importHost, type Standalone, startStandalone } from "../../host/start.ts"
 import { bun } from "../../platform/bun.ts"
 import { createPlayer, Recorder } from "../../testing/player.ts"
 import type { Imported, Job, Orders, Report } from "./job.ts"
@@ -30,6 +30,7 @@ export class Stage implements Orders {
     this.#job = job
     this.#model = new ScriptedModel(job.as, job.model)
     this.#recorder = new Recorder(job.answer)
+    if (!job.real) await importHost(job.as)
     this.#gathered = await gather({
       ...job,
       env: process.env,

@@ -10,7 +10,7 @@ import { argumentSchema } from "../../v1/tool-schema.ts"
 import type { OfferedTool } from "../chat.ts"
 import type { McpResult, McpTool } from "../mcp.ts"
 import type { Need } from "../permissions.ts"
-import { builtinTools, parametersOf } from "../tools/index.ts"
+import { builtinTools, issuesIn, parametersOf } from "../tools/index.ts"
 import type { Builtin, ToolCall } from "../tools/tool.ts"
 import { truncate } from "../tools/truncate.ts"
 import type { V1Host } from "./host.ts"
@@ -75,13 +75,9 @@ function fromBuiltin(builtin: Builtin): V1Tool {
     description: builtin.description,
     parameters: parametersOf(builtin, "v1"),
     async execute(args, calling) {
-      const wrong = Object.entries(toolsInto.v1.args(builtin.name, builtin.required)).find(([key, type]) =>
-        type === "array" ? !Array.isArray(args[key]) : typeof args[key] !== type,
-      )
-      if (wrong)
-        throw new Error(
-          `The ${name} tool was called with invalid arguments: "${wrong[0]}" must be of type ${wrong[1]}.`,
-        )
+      const issues = issuesIn(args, builtin, "v1").map(({ path, message }) => `${message} at "${path}"`)
+      if (issues.length > 0)
+        throw new Error(`The ${name} tool was called with invalid arguments: ${issues.join(", ")}.`)
       const { texts, metadata } = await builtin.run(toolsInto.v2.args(name, args) as never, toolCallOf(calling))
       const result = { title: "", output: texts.join("\n"), metadata: { truncated: false, ...metadata } }
       return { ...result, ...v1Details(name, args, result, calling.host.world) }

@@ -49,16 +49,17 @@ export async function draftRequest(
 ): Promise<{ draft: Draft; tools: Map<string, Tool> }> {
   const agent = agentOf(host, session)
   const { direct, inCodeMode } = toolsOf(host, session)
+  const conversation = conversationOf(session)
   const shown = new Map<Shown, Tool>()
   for (const tool of direct)
-    shown.set({ description: tool.description, input: structuredClone(await inputSchemaOf(tool)) }, tool)
+    shown.set({ description: tool.description, input: JSON.parse(JSON.stringify(await inputSchemaOf(tool))) }, tool)
   const texts = [agent.system ?? BASE_PROMPT, ...describeCodeMode(inCodeMode), ...describeProject(host.world)]
   const draft = await host.runtime.trigger<Draft>(hook, {
     sessionID: session.info.id,
     model: modelOf(host),
     agent: agent.id,
     system: texts.map((text) => ({ type: "text", text })),
-    messages: [...conversationOf(session), ...more],
+    messages: [...(host.runtime.hooks.has(hook) ? structuredClone(conversation) : conversation), ...more],
     options: { maxTokens: LIMIT.output },
     tools: Object.fromEntries(Array.from(shown, ([entry, { id }]) => [id, entry])),
   })

@@ -100,5 +100,5 @@ function toRequest(message: SessionMessageInfo): RequestMessage[] {
   ]
 }
 
-/** The conversation as request hooks are given it. */
-export const conversationOf = ({ messages }: Session): RequestMessage[] => structuredClone(messages.flatMap(toRequest))
+/** The conversation in the form of a request. It shares tool inputs with the stored messages. */
+export const conversationOf = ({ messages }: Session): RequestMessage[] => messages.flatMap(toRequest)

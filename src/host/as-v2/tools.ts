@@ -5,9 +5,10 @@ import { contentOf, contentToV1 } from "../../translate/results.ts"
 import { isWhollyDenied } from "../../v2/permission-rules.ts"
 import { runTool, toolError, type ToolResult } from "../../v2/run-tool.ts"
 import type { Tool, ToolContext, ToolDefinition } from "../../v2/tool-editor.ts"
+import type { Standard } from "../../v2/tool-schema.ts"
 import type { McpTool } from "../mcp.ts"
 import { Declined, type Question } from "../permissions.ts"
-import { parametersOf } from "../tools/index.ts"
+import { issuesIn, parametersOf } from "../tools/index.ts"
 import type { Builtin, ToolCall } from "../tools/tool.ts"
 import { executeTool } from "./code-mode.ts"
 import { rulesOf, type V2Host } from "./host.ts"
@@ -42,11 +43,22 @@ export async function assertPermission(
   if (event.effect === "ask") await host.permissions.ask({ ...need, message: event.message }, signal)
 }
 
+function schemaOf(builtin: Builtin): Standard {
+  return {
+    vendor: "plugspan",
+    jsonSchema: { input: () => parametersOf(builtin, "v2") },
+    validate(value) {
+      const issues = issuesIn(value, builtin, "v2")
+      return issues.length > 0 ? { issues } : { value }
+    },
+  }
+}
+
 export function fromBuiltin(builtin: Builtin, host: V2Host): ToolDefinition {
   return {
     name: builtin.name,
     description: builtin.description,
-    input: parametersOf(builtin, "v2"),
+    input: { "~standard": schemaOf(builtin) },
     output: {},
     options: { codemode: false, permission: actionOf(builtin.name) },
     async execute(input, { sessionID, agent, messageID, id, signal }) {

@@ -1,6 +1,6 @@
 import type { Generation } from "../../contract/plugins.ts"
 import { mapValues } from "../../translate/records.ts"
-import { toolsInto } from "../../translate/tools.ts"
+import { isRecord, toolsInto } from "../../translate/tools.ts"
 import { PROJECT_ID, type World } from "../world.ts"
 import { edit, write } from "./change.ts"
 import { read } from "./read.ts"
@@ -75,9 +75,24 @@ export function builtinTools({ as, model }: World): Builtin[] {
   return ALL.filter(({ name, only = as }) => only === as && !withheld.includes(name))
 }
 
-export function parametersOf({ name, required, optional }: Builtin, as: Generation): Record<string, unknown> {
-  const named = (types: Builtin["optional"] = {}): Builtin["required"] =>
-    as === "v1" ? toolsInto.v1.args(name, types) : types
-  const properties = mapValues(named({ ...required, ...optional }), (type) => ({ type }))
-  return { type: "object", properties, required: Object.keys(named(required)) }
+const named = ({ name }: Builtin, as: Generation, types: Builtin["required"]): Builtin["required"] =>
+  as === "v1" ? toolsInto.v1.args(name, types) : types
+
+export function parametersOf(builtin: Builtin, as: Generation): Record<string, unknown> {
+  const { required, optional } = builtin
+  const properties = mapValues(named(builtin, as, { ...required, ...optional }), (type) => ({ type }))
+  return { type: "object", properties, required: Object.keys(named(builtin, as, required)) }
+}
+
+const typeOf = (value: unknown): string =>
+  Array.isArray(value) ? "array" : Number.isInteger(value) ? "integer" : typeof value
+
+/** What is wrong with a call's arguments, which have the names of that host. */
+export function issuesIn(args: unknown, builtin: Builtin, as: Generation): { path: [string]; message: string }[] {
+  const required = named(builtin, as, builtin.required)
+  return Object.entries({ ...required, ...builtin.optional }).flatMap(([key, type]) => {
+    const value = isRecord(args) ? args[key] : undefined
+    if (value === undefined) return key in required ? [{ path: [key], message: "Missing key" }] : []
+    return typeOf(value) === type ? [] : [{ path: [key], message: `Expected ${type}` }]
+  })
 }

@@ -25,12 +25,11 @@ export function preinstall(sandbox: Sandbox, name: string): void {
   if (installed && !fs.existsSync(link)) fs.symlinkSync(installed, link, "junction")
 }
 
-/** OpenCode 2 skips a single file that a config names, so the file gets a folder in which it is the index. */
-function asFolder(file: string, parent: string): string {
-  const { name, ext } = path.parse(file)
-  const folder = path.join(parent, name)
-  fs.mkdirSync(folder, { recursive: true })
-  fs.symlinkSync(file, path.join(folder, ext.includes("t") ? "index.ts" : "index.js"))
+/** OpenCode 2 skips a single file that a config names, so the file gets a folder whose index hands it on. */
+function asFolder(file: string, parent: string, sandbox: Sandbox): string {
+  const folder = path.join(parent, path.parse(file).name)
+  const from = `from ${JSON.stringify(file)}`
+  sandbox.write({ [`${folder}/index.js`]: `import * as all ${from}\nexport * ${from}\nexport default all.default\n` })
   return folder
 }
 
@@ -45,7 +44,7 @@ export function pluginList(
     if (typeof source !== "string")
       throw new TypeError("createHost: a real OpenCode is another process, so give each plugin as a path")
     const isLoneFile = as === "v2" && path.isAbsolute(source) && fs.statSync(source).isFile()
-    const target = isLoneFile ? asFolder(source, path.join(sandbox.root, "plugins", String(index))) : source
+    const target = isLoneFile ? asFolder(source, path.join(sandbox.root, "plugins", String(index)), sandbox) : source
     const spec = path.isAbsolute(target) ? pathToFileURL(target).href : target
     return options ? [spec, options] : spec
   })
