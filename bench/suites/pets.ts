@@ -10,6 +10,8 @@ const SESSIONS = 100
 const CHANGES = 60
 const LATENCY_MS = 50
 const SCRIPT_BYTES = 15_000
+// So that a change does not queue behind the painting of the one before.
+const SETTLE_MS = 100
 const IDLE_MS = 2_000
 const ANSWER = "An answer of the usual length. ".repeat(60)
 const NEXT_FRAME_AFTER_CHANGE = `function () {
@@ -27,6 +29,7 @@ async function latency(what: string, page: Page, agent: TestClient): Promise<Row
   const { object } = await devtools.send("DOM.resolveNode", { backendNodeId: node.shadowRoots?.[0]?.backendNodeId })
   const times: number[] = []
   for (let change = 0; change < CHANGES; change++) {
+    await sleep(SETTLE_MS)
     await devtools.send("Runtime.callFunctionOn", {
       objectId: object.objectId,
       functionDeclaration: NEXT_FRAME_AFTER_CHANGE,

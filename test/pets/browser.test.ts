@@ -223,6 +223,24 @@ describe("the local page", () => {
     expect([afterFocus, await watch.evaluate(({ afterChange }) => afterChange)]).toEqual([true, true])
   })
 
+  test("clicks in quick succession never get through", async () => {
+    const own = await chromium.newPage()
+    await own.addInitScript(() => {
+      // Holds back the arming timer, to see whether a click replaces it.
+      const start = setTimeout
+      Object.assign(window, { armings: 0 })
+      window.setTimeout = ((run: () => void, ms = 0) =>
+        ms === 600 ? -++(window as any).armings : start(run, ms)) as any
+    })
+    agent.report(asking)
+    await own.goto(stage.pageUrl)
+    await button(own, "Allow").click({ force: true })
+    const armings = () => own.evaluate(() => (window as any).armings)
+    const before = await armings()
+    await button(own, "Allow").click({ force: true })
+    expect([await armings(), agent.heard]).toEqual([before + 1, []])
+  })
+
   test("a draft outlives a failure and a restart of the hub", async () => {
     const sessions = [{ id: "first" }, { id: "second", title: "Second" }]
     for (const session of sessions) agent.report(session)

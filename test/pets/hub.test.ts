@@ -136,7 +136,8 @@ describe("who gets in", () => {
     await once(socket, "close")
     expect(frames).toEqual([expect.stringMatching(/^[\da-f-]{36}$/)])
     await expect(client({ ...address, token: "w".repeat(43) }, "viewer")).rejects.toThrow("did not welcome")
-    expect(await (await fetch(`http://127.0.0.1:${hub.port}/page.html`)).text()).toBe("")
+    const plain = await fetch(`http://127.0.0.1:${hub.port}/page.html`)
+    expect([plain.status, await plain.text()]).toEqual([403, ""])
   })
 
   test("a client tells nothing to a hub that lacks the token", async () => {

@@ -29,10 +29,12 @@ const FILE_ORIGINS = ["file://", "null"]
 // A client this far behind has stopped reading. It gets the present state when it reconnects.
 const BACKLOG_BYTES = 64 * LIMITS.frameBytes
 
-function callerOf({ url = "", headers, socket }: IncomingMessage, extension: string): Caller | undefined {
-  const caller = CALL.exec(url)?.groups as Caller | undefined
-  const { host, origin } = headers
-  if (host !== `127.0.0.1:${socket.localPort}`) return undefined
+const hasOwnHost = ({ headers, socket }: IncomingMessage): boolean => headers.host === `127.0.0.1:${socket.localPort}`
+
+function callerOf(request: IncomingMessage, extension: string): Caller | undefined {
+  const caller = CALL.exec(request.url ?? "")?.groups as Caller | undefined
+  const { origin } = request.headers
+  if (!hasOwnHost(request)) return undefined
   if (origin === undefined) return caller
   const isLocalPage = FILE_ORIGINS.includes(origin) && caller?.pass === extension
   return caller?.role === "viewer" && (isLocalPage || origin === `chrome-extension://${extension}`) ? caller : undefined
@@ -73,7 +75,10 @@ export async function startHub(pairing: Pairing): Promise<Hub> {
   }
 
   // A plain request learns only that something listens.
-  const server = createServer((_request, response) => response.writeHead(204, { connection: "close" }).end())
+  const server = createServer((request, response) => {
+    const isProbe = request.url === "/" && hasOwnHost(request) && request.headers.origin === undefined
+    response.writeHead(isProbe ? 204 : 403, { connection: "close" }).end()
+  })
   server.on("upgrade", (request, socket, head) => {
     socket.on("error", () => socket.destroy())
     const caller = sockets.clients.size < LIMITS.connections ? callerOf(request, extension) : undefined
