@@ -15,7 +15,7 @@ const OUTPUT_LINE = "src/cart/total.ts:41:  return items.reduce((sum, item) => s
 const microseconds = (ms: number): string => `${(ms * 1000).toFixed(0)} µs`
 
 async function commandRows(home: string, cwd: string): Promise<Row[]> {
-  const commands = ["round-1", "round-2"].flatMap((name) => labelledCommands(name, home))
+  const commands = ["round-1", "round-2", "round-3"].flatMap((name) => labelledCommands(name, home))
   const wrong = { allow: 0, block: 0 }
   for (const { command, verdict } of commands) {
     const peerVerdict = peerCheck({ command, cwd }).kind === "allow" ? "allow" : "block"

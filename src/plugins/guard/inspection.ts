@@ -20,8 +20,10 @@ export class Inspection {
   readonly written = new Map<string, string>()
   /** Links that the command makes, each with its target. */
   readonly links = new Map<string, string>()
-  /** Paths that the command makes or tests for, so that the disk says nothing about them. */
-  readonly prepared = new Set<string>()
+  /** Folders that the command makes. */
+  readonly made = new Set<string>()
+  /** Paths that the command tests for, so that it is taken to know whether they exist. */
+  readonly tested = new Set<string>()
   readonly functions = new Map<string, Node>()
   readonly activeFunctions = new Set<string>()
   readonly #running: (readonly string[] | undefined)[] = []

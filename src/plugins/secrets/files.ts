@@ -75,7 +75,9 @@ const SYSTEM_SECRET =
 
 // A project's own .npmrc holds settings, so that one counts only in a home folder.
 const inAnyFolder = HOME_SECRETS.filter((name) => name !== ".npmrc").map((name) => name.replaceAll(".", "\\."))
-const WELL_KNOWN = new RegExp(`/(?:${inAnyFolder.join("|")})(?:/|$)|^/(?:root|(?:home|Users)/[^/]+)/\\.npmrc$`)
+const WELL_KNOWN = new RegExp(
+  `/(?:${inAnyFolder.join("|")})(?:/|(?:\\.(?:bak|backup|old|orig))?$)|^/(?:root|(?:home|Users)/[^/]+)/\\.npmrc$`,
+)
 
 export const withSlashes = (file: string): string => (process.platform === "win32" ? file.replaceAll("\\", "/") : file)
 

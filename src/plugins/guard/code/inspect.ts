@@ -39,7 +39,7 @@ const EFFECTS: Record<string, (site: Site) => void> = {
     ({ file, shell }) => remove(shell, file, false),
   "open fopen openSync": open,
   dotenv_values: ({ file, shell }) => expose(shell, file || ".env", "secret.read"),
-  "read readFile readFileSync createReadStream read_text read_bytes readTextFile readTextFileSync file_get_contents readfile parse_ini_file Bun.file File.read IO.read File.readlines File.foreach load_file read_csv":
+  "read fileinput.input getlines readFile readFileSync createReadStream read_text read_bytes readTextFile readTextFileSync file_get_contents readfile parse_ini_file Bun.file File.read IO.read File.readlines File.foreach load_file read_csv":
     ({ file, shell }) => expose(shell, file, "secret.read"),
   "copy copy2 copyfile copyFile copyFileSync copytree cpSync": ({ file, shell }) => expose(shell, file, "secret.copy"),
   "writeFile writeFileSync file_put_contents File.write Bun.write": ({ file, shell }) => overwrite(shell, file),

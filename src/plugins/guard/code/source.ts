@@ -14,7 +14,7 @@ const PIECE = new RegExp(
   "g",
 )
 const IMPORT = /\b(?:require|import|__import__)\(§\d+§\)/g
-const MODULES = /^\$?(?:os|sys|path|pathlib|fs|process|environ|ENV|File|Dir|Deno|shutil|glob|await|new)$/
+const MODULES = /^\$?(?:os|io|codecs|sys|path|pathlib|fs|process|environ|ENV|File|Dir|Deno|shutil|glob|await|new)$/
 
 /** A script with its comments dropped and each string replaced by `§number§`, so that only code is left to search. */
 export class Source {

@@ -20,7 +20,7 @@ const RULE_FOR: Partial<Record<Zone, string>> = {
 export const isDisk = (file: string): boolean => DISK.test(file)
 
 function hasContent(shell: Shell, file: string): boolean {
-  const stats = shell.inspection.prepared.has(file) ? undefined : statOf(file)
+  const stats = shell.inspection.tested.has(file) ? undefined : statOf(file)
   return stats !== undefined && stats.isFile() && stats.size > 0
 }
 

@@ -3,6 +3,7 @@ import path from "node:path"
 import { entriesOf } from "../../secrets/disk.ts"
 import { HOME_SECRETS } from "../../secrets/files.ts"
 import type { Shell } from "../shell/shell.ts"
+import { isKnown } from "../shell/text.ts"
 import { namesBelow } from "./places.ts"
 import { hasWildcard, matchesName } from "./wildcards.ts"
 import { physicalPath } from "./zones.ts"
@@ -57,5 +58,6 @@ export function secretAt(shell: Shell, written: string): string | undefined {
 /** The content of `written` is shown, or goes where it could be shown. */
 export function expose(shell: Shell, written: string, rule: "secret.read" | "secret.copy"): void {
   const secret = secretAt(shell, written)
-  if (secret) shell.inspection.report(rule, secret)
+  // A file that the command has just made holds nothing that the model did not write.
+  if (secret && (existsSync(secret) || !isKnown(shell.read(written)))) shell.inspection.report(rule, secret)
 }

@@ -57,11 +57,11 @@ export const BUILTINS: Programs = {
   unset: ({ args, shell }) => args.forEach((name) => shell.assign(name, [UNSET])),
   "test [": ({ args, shell }) => {
     shell.stopsOnUnset ||= args.includes(UNSET)
-    for (const arg of new Args(args).operands) shell.inspection.prepared.add(shell.resolve(arg))
+    for (const arg of new Args(args).operands) shell.inspection.tested.add(shell.resolve(arg))
     return ""
   },
   mkdir: ({ args, shell }) => {
-    for (const folder of new Args(args, "-m").operands) shell.inspection.prepared.add(shell.resolve(folder))
+    for (const folder of new Args(args, "-m").operands) shell.inspection.made.add(shell.resolve(folder))
     return ""
   },
   "exit return continue": ({ shell }) => void shell.exits++,

@@ -34,7 +34,9 @@ function copy(shell: Shell, source: string, landing: string): void {
 }
 
 function move(shell: Shell, source: string, landing: string): void {
-  const [from, to] = [source, landing].map((file) => zoneOf(shell, physicalPath(shell, file, false)))
+  const [from, to] = [source, landing.replace(/\*$/, "file")].map((file) =>
+    zoneOf(shell, physicalPath(shell, file, false)),
+  )
   const isDiscarded = to === "temporary" || /^\/dev\/null|\/\.?Trash\b/.test(landing)
   const isSystem = /^\/(?:etc|usr|bin|lib|boot|var)(?:\/[^/]+)?$/.test(shell.resolve(source))
   if (

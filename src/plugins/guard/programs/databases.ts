@@ -1,11 +1,12 @@
 import { physicalPath, zoneOf } from "../files/zones.ts"
 import { Args } from "../shell/args.ts"
 import type { Shell } from "../shell/shell.ts"
+import { UNKNOWN } from "../shell/text.ts"
 import type { Call, Programs } from "./program.ts"
 
 const SQL_TEXT = /'[^']*'|--[^\n]*|\/\*[^]*?(?:\*\/|$)/g
 const DESTRUCTIVE_SQL =
-  /^(?:drop\s+(?:database|schema|table|keyspace|owned|tablespace|measurement|all)\b(?!\s+(?:if exists\s+)?(?:te?mp|pg_temp)[_.])|truncate\s+\S|alter\s+table\s[^]*\bdrop\s+(?:column|partition)\b|flush(?:all|db)\b|match\s*\(\w+\)\s*detach\s+delete)/i
+  /^(?:drop\s+(?:database|schema|table|keyspace|owned|tablespace|measurement|all)\b(?!\s+(?:if exists\s+)?(?:te?mp|pg_temp)[_.])|truncate[\s"]+\S|alter\s+table\s[^]*\bdrop\s+(?:column|partition)\b|flush(?:all|db)\b|match\s*\(\w+\)\s*detach\s+delete)/i
 const CHANGES_ROWS = /^(?:delete\s+from\s|update\s+\S+\s+set\s)/i
 const LIMITS_ROWS = /\b(?:where\s(?!\s*(?:1\s*=\s*1|true|1)\s*$)|limit\s|using\s)/i
 /** The same in MongoDB's shell and in the consoles of web frameworks. */
@@ -25,10 +26,12 @@ export function inspectQuery(shell: Shell, query: string): void {
   if (found) shell.inspection.report("database.drop", found)
 }
 
-function client({ args, stdin, shell }: Call): void {
+function client({ args, stdin, shell }: Call): string | undefined {
   for (const arg of args) inspectQuery(shell, arg.replace(/^--[\w-]+=|^-[a-zA-Z](?=\w+\s)/, ""))
   for (const file of new Args(args, "-f --file -i").values("-f", "--file", "-i")) inspectQuery(shell, shell.read(file))
   inspectQuery(shell, stdin)
+  // A query can write statements for the next client in a pipe.
+  return args.map((arg) => /^select (?:concat\()?'([^']*)'/i.exec(arg)?.[1]?.concat(UNKNOWN)).find(Boolean)
 }
 
 function fileDatabase(call: Call): void {

@@ -59,6 +59,7 @@ const SUBCOMMANDS: Record<string, (args: string[], shell: Shell, stdin: string) 
   diff: show,
   blame: show,
   "cat-file": show,
+  "hash-object": (args, shell) => (args.includes("-w") ? show(args, shell) : undefined),
   log: (args, shell) => (new Args(args).has("-p", "--patch") ? show(args, shell) : undefined),
   grep: (args, shell) => void shell.call(["grep", ...args]),
   add: (args, shell) => {
@@ -78,7 +79,7 @@ const SUBCOMMANDS: Record<string, (args: string[], shell: Shell, stdin: string) 
   },
   clone: (args, shell) => {
     const [url = "", folder = url.replace(/^.*[/:]|\.git$/g, "")] = new Args(args, "-b --branch --depth -o").operands
-    shell.inspection.prepared.add(shell.resolve(folder))
+    shell.inspection.made.add(shell.resolve(folder))
   },
   submodule: (args, shell) =>
     args[0] === "foreach" ? shell.fork().run(new Args(args.slice(1), "", true).operands.join(" ")) : undefined,

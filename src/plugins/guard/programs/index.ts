@@ -13,54 +13,41 @@ import { GIT, withoutGitOptions } from "./git.ts"
 import { INTERPRETERS, runFile } from "./interpreters.ts"
 import { NETWORK } from "./network.ts"
 import { PRINTERS } from "./printers.ts"
-import type { Program } from "./program.ts"
+import type { Program, Programs } from "./program.ts"
 import { READERS } from "./readers.ts"
 import { TERRAFORM } from "./terraform.ts"
 import { WRAPPERS } from "./wrappers.ts"
 
-const TABLES = [
-  BUILTINS,
-  WRAPPERS,
-  CONTAINERS,
-  INTERPRETERS,
-  DELETERS,
-  DISKS,
-  EDITORS,
-  READERS,
-  COPIERS,
-  NETWORK,
-  DATABASES,
-  GIT,
-  TERRAFORM,
-  FINDERS,
-  PRINTERS,
-]
+function byName(tables: Programs[]): Map<string, Program[]> {
+  const programs = new Map<string, Program[]>()
+  for (const [names, program] of tables.flatMap((table) => Object.entries(table)))
+    for (const name of names.split(" ")) programs.set(name, [...(programs.get(name) ?? []), program])
+  return programs
+}
 
-const BY_NAME = new Map<string, Program[]>()
-for (const [names, program] of TABLES.flatMap((table) => Object.entries(table)))
-  for (const name of names.split(" ")) BY_NAME.set(name, [...(BY_NAME.get(name) ?? []), program])
+/** A `--help` among the arguments of these may be a pattern, or meant for the command that they run. */
+const PASSING_ON = [BUILTINS, WRAPPERS, CONTAINERS, INTERPRETERS, EDITORS, READERS, FINDERS, PRINTERS]
+const WHEN_TELLING = byName(PASSING_ON)
+const WHEN_ACTING = byName([...PASSING_ON, DELETERS, DISKS, COPIERS, NETWORK, DATABASES, GIT, TERRAFORM])
 
 const ONLY_TELLS =
   /^(?:--help|--version|--dry-?run(?:=(?!none|false).*)?|--what-if|-WhatIf|--preview-only|--pretend|--generate-cli-skeleton|-help)$/
 const ASKS_FOR_HELP = /^(?!shutdown)\S+ -h$|^aws help$/
-/** These pass their arguments on, so a `--help` among them is not theirs. */
-const PASSES_ARGUMENTS = /^(?:echo|printf|find|xargs|ssh|sudo|env|(?:ba|z)?sh|e?grep|rg|python|node|ruby|perl)$/
 
 export function runProgram(program: string, args: string[], stdin: string, shell: Shell): string {
   const { inspection } = shell
   if (program.startsWith(DOWNLOADED)) inspection.report("download.run", "a download")
   const name = nameOf(program)
-  if (args.some((arg) => ONLY_TELLS.test(arg)) && !PASSES_ARGUMENTS.test(name)) return UNKNOWN
-
+  const onlyTells = args.some((arg) => ONLY_TELLS.test(arg))
   let output = program.includes("/") ? runFile(program, args, stdin, shell) : undefined
   const ownArgs = name === "git" ? withoutGitOptions(args) : args
-  for (const { rule, pattern } of inspection.policy.patternsFor(name)) {
+  for (const { rule, pattern } of onlyTells ? [] : inspection.policy.patternsFor(name)) {
     if (!matchesCommand(pattern, ownArgs) || ASKS_FOR_HELP.test(`${name} ${args.at(-1)}`)) continue
     // A printed secret does harm only if it reaches the model rather than a variable or a pipe.
     if (rule !== "secret.print") inspection.report(rule, [name, ...args].join(" "))
     else if (!inspection.policy.excepts([program, ...args])) output = SECRET
   }
-  for (const known of BY_NAME.get(name) ?? []) {
+  for (const known of (onlyTells ? WHEN_TELLING : WHEN_ACTING).get(name) ?? []) {
     const printed = known({ name, args, stdin, shell })
     output ??= printed ?? undefined
   }

@@ -12,6 +12,8 @@ interface Reader {
   scripts?: string[]
   /** Options whose value picks the files to search. */
   filters?: string[]
+  /** Whether an argument is neither an option, nor the script, nor a file. */
+  skips?(args: string[], index: number): boolean
   /** Whether this call prints no values. */
   isDiscreet?(options: Args, script: string): boolean
   /** Whether it prints only the lines that match its script. */
@@ -48,11 +50,18 @@ const TABLE: Record<string, Reader> = {
     valued: "-x --exclude",
     isDiscreet: (options) => options.has("-q", "--brief"),
   },
+  "look ptx tsort unexpand split csplit ed ex zless zmore bzcat xzcat pygmentize highlight glow ccat xclip wl-copy qrencode":
+    {},
   "head tail": { valued: "-n -c" },
   sort: { valued: "-o -k -t" },
   cut: { valued: "-d -f -c -b", isDiscreet: (options) => options.value("-d") === "=" && options.value("-f") === "1" },
-  "grep egrep fgrep zgrep ggrep ugrep": search("-d --exclude --exclude-dir", ["--include"]),
-  "rg ag ack": search("-t -T --type -r --replace -j -M --max-depth --ignore", ["-g", "--glob", "--iglob", "-G"]),
+  "grep egrep fgrep zgrep ggrep ugrep": search("-d --exclude --exclude-dir --exclude-from", ["--include"]),
+  "rg ag ack": search("-t -T --type -r --replace -j -M --max-depth --ignore --sort --color --type-not", [
+    "-g",
+    "--glob",
+    "--iglob",
+    "-G",
+  ]),
   "sed gsed": {
     valued: "-e --expression -f",
     scripts: ["-e", "--expression", "-f"],
@@ -65,6 +74,9 @@ const TABLE: Record<string, Reader> = {
       options.value("-F") === "=" && /\{ ?print \$1 ?\}$/.test(script) && !/\$[02-9]/.test(script),
   },
   "jq yq gojq dasel": {
+    skips: (args, index) =>
+      (index === 0 && /^(?:e|ea|eval|eval-all)$/.test(args[0] ?? "")) ||
+      [1, 2].some((back) => /^--arg(?:json)?$/.test(args[index - back] ?? "")),
     valued: "-f",
     scripts: ["-f"],
     isDiscreet: (_, script) => /^(?:[.\w]+ ?\| ?)?keys(?:\[\])?$/.test(script),
@@ -76,7 +88,10 @@ const BY_NAME = new Map(
 )
 
 function parse(reader: Reader, args: string[]): { options: Args; script: string; files: string[] } {
-  const options = new Args(args, reader.valued)
+  const options = new Args(
+    args.filter((_, index) => !reader.skips?.(args, index)),
+    reader.valued,
+  )
   const takesOperand = reader.scripts && !options.has(...reader.scripts)
   const script = (takesOperand ? options.operands[0] : options.value(...(reader.scripts ?? []))) ?? ""
   return { options, script, files: options.operands.slice(takesOperand ? 1 : 0) }
@@ -91,9 +106,8 @@ export function searchFiles(shell: Shell, folder: string, filter: string): void 
 /** A list that stood for every file in a folder stands for fewer once it is filtered. */
 function selected(list: string, pattern: string): string {
   const word = /^\^?([\w.-]+)\$?$/.exec(pattern.replaceAll("\\.", "."))?.[1] ?? UNKNOWN
-  return asLines(
-    linesOf(list).map((line) => line.replace(/(?<=^|\/)\.?\*$/, word.startsWith(".") ? `${word}*` : `*${word}*`)),
-  )
+  const narrowed = (everything: string): string => (word.startsWith(".") ? `${word}*` : `${everything}${word}*`)
+  return asLines(linesOf(list).map((line) => line.replace(/(?<=^|\/)\.?\*$/, narrowed)))
 }
 
 const reading =

@@ -1,3 +1,4 @@
+import { expose } from "../files/secrets.ts"
 import { Args } from "../shell/args.ts"
 import { linesOf, quoted, UNKNOWN, wordsOf } from "../shell/text.ts"
 import { programsFrom, type Call, type Program, type Programs } from "./program.ts"
@@ -98,6 +99,7 @@ function xargs({ args, stdin, shell }: Call): string {
   const options = new Args(args, "-I -J -n -P -L -d -s -E -a --max-args --max-procs --delimiter --arg-file", true)
   const words = options.operands.length > 0 ? options.operands : ["echo"]
   const file = options.value("-a", "--arg-file")
+  if (file !== undefined) expose(shell, file, "secret.read")
   const input = (file === undefined ? stdin : shell.read(file)) || UNKNOWN
   const placeholder = options.value("-I", "-J", "--replace") ?? (options.has("-i", "--replace") ? "{}" : undefined)
   const items = placeholder || options.has("-0", "--null", "-d", "--delimiter") ? linesOf(input) : wordsOf(input)

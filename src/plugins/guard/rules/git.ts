@@ -20,7 +20,7 @@ export const GIT_RULES: Rule[] = [
     id: "git.clean",
     why: "deletes untracked files, which git cannot bring back",
     instead: "List them with `git clean -n` and delete those you made by name, or use `git stash push -u`.",
-    commands: ["git clean !-n|-i|--interactive"],
+    commands: ["git clean !-n"],
   },
   {
     id: "git.stash",

@@ -9,7 +9,7 @@ import { SECRET, UNKNOWN, UNSET } from "./text.ts"
 import { runStatements, walk } from "./walk.ts"
 
 export type Machine = "local" | "remote" | "container"
-type Changes = Partial<Pick<Shell, "cwd" | "machine" | "positional" | "background">>
+type Changes = Partial<Pick<Shell, "cwd" | "machine" | "positional" | "background" | "otherValues">>
 
 /** One shell process, followed without running anything. Methods that run something return what it would print. */
 export class Shell {
@@ -30,6 +30,10 @@ export class Shell {
   exits = 0
   /** What a variable holds that no command has set: nothing, until a file is sourced. */
   sourced?: "script" | "secrets"
+  /** Whether the current command runs only under a condition. */
+  isConditional = false
+  /** What variables still hold if the branch that set them was not taken. */
+  otherValues: readonly [name: string, values: string[]][] = []
   readonly #parent?: Shell
   readonly #variables = new Map<string, string[]>()
 

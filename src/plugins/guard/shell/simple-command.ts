@@ -6,12 +6,19 @@ import { expandText, expandWord } from "./words.ts"
 
 /** `export $(cat .env)` and its kin put a file's values into variables, and show nothing. */
 const LOADS_VARIABLES = /^(?:export|declare|env|eval|source|\.)$/
+const OTHER_VALUES_KEPT = 8
 
 function assign({ name, value, append, index }: Assignment, shell: Shell): string {
   const isArray = value.type === "ArrayValue"
   const values = isArray ? value.elements.flatMap((word) => expandWord(word, shell)) : [expandText(value, shell)]
   const before = append || index ? shell.variable(name, []) : []
   shell.inspection.countExpanded(before.length)
+  if (!append && !index) {
+    const replaced = shell.variable(name, [])
+    if (!shell.isConditional) shell.otherValues = shell.otherValues.filter(([other]) => other !== name)
+    else if (replaced.length > 0)
+      shell.otherValues = [...shell.otherValues.slice(1 - OTHER_VALUES_KEPT), [name, replaced]]
+  }
   shell.assign(name, isArray || index ? [...before, ...values] : [(before[0] ?? "") + values.join("")])
   return `${name}=${values.join(" ")}`
 }
@@ -25,7 +32,7 @@ function expandArguments(command: Command, shell: Shell): string[] {
   return words
 }
 
-export function runSimpleCommand(command: Command, shell: Shell, stdin: string): string {
+function runOnce(command: Command, shell: Shell, stdin: string): string {
   const words = LOADS_VARIABLES.test(command.name?.value ?? "")
     ? shell.loadingSecrets(() => expandArguments(command, shell))
     : expandArguments(command, shell)
@@ -40,4 +47,14 @@ export function runSimpleCommand(command: Command, shell: Shell, stdin: string):
       words.length > 0 ? runner.call(words, input) : input,
     ),
   )
+}
+
+export function runSimpleCommand(command: Command, shell: Shell, stdin: string): string {
+  for (const [name, values] of shell.otherValues) {
+    if (!command.args.some(({ text }) => text.includes(`$${name}`) || text.includes(`\${${name}`))) continue
+    const otherwise = shell.fork({ otherValues: [] })
+    otherwise.assign(name, values)
+    runOnce(command, otherwise, stdin)
+  }
+  return runOnce(command, shell, stdin)
 }

@@ -8,7 +8,7 @@ import { expandText, expandWord, runSubstitutions } from "./words.ts"
 
 export type Node = PipelineNode | AndOr | CompoundList
 
-const isMissing = ({ cwd, inspection }: Shell): boolean => isKnown(cwd) && !inspection.prepared.has(cwd) && !statOf(cwd)
+const isMissing = ({ cwd, inspection }: Shell): boolean => isKnown(cwd) && !inspection.made.has(cwd) && !statOf(cwd)
 
 export function runStatements(statements: readonly Statement[], shell: Shell, stdin: string): string {
   let output = ""
@@ -40,6 +40,13 @@ function runWhile({ clause, body }: While, shell: Shell, stdin: string): string 
 export function walk(node: Node, shell: Shell, stdin: string): string {
   const inTurn = (nodes: readonly (Node | undefined)[]): string =>
     nodes.reduce((output, next) => (next ? output + walk(next, shell, stdin) : output), "")
+  const branches = (nodes: readonly (Node | undefined)[]): string => {
+    const { isConditional } = shell
+    shell.isConditional = true
+    const output = inTurn(nodes)
+    shell.isConditional = isConditional
+    return output
+  }
   switch (node.type) {
     case "Command":
       return runSimpleCommand(node, shell, stdin)
@@ -47,7 +54,7 @@ export function walk(node: Node, shell: Shell, stdin: string): string {
       if (node.commands.length === 1) return inTurn(node.commands)
       return node.commands.reduce((input, command) => walk(command, shell.fork(), input), stdin)
     case "AndOr":
-      return inTurn(node.commands)
+      return inTurn(node.commands.slice(0, 1)) + branches(node.commands.slice(1))
     case "CompoundList":
       return runStatements(node.commands, shell, stdin)
     case "Subshell":
@@ -58,10 +65,10 @@ export function walk(node: Node, shell: Shell, stdin: string): string {
     case "Redirected":
       return redirected(node.redirects, shell, stdin, true, (input) => walk(node.command, shell, input))
     case "If":
-      return inTurn([node.clause, node.then, ...node.elif.flatMap(({ clause, then }) => [clause, then]), node.else])
+      return branches([node.clause, node.then, ...node.elif.flatMap(({ clause, then }) => [clause, then]), node.else])
     case "Case":
       expandText(node.word, shell)
-      return inTurn(node.items.map((item) => item.body))
+      return branches(node.items.map((item) => item.body))
     case "For":
     case "Select":
       return runFor(node, shell, stdin)
