@@ -1,5 +1,5 @@
 import fc from "fast-check"
-import { afterAll, describe, expect, test } from "vitest"
+import { afterAll, describe, expect, test, vi } from "vitest"
 import { checkCommand } from "../../src/guard.ts"
 import { RULES } from "../../src/plugins/guard/rules/index.ts"
 import { labelledCommands } from "./labelled.ts"
@@ -43,6 +43,13 @@ test("a refusal names its rule, what it is about and what to do instead", () => 
   })
   expect(check("ls")).toEqual({ verdict: "allow" })
   expect(() => checkCommand({ cwd } as never)).toThrow('needs a "command" string')
+})
+
+test("a refusal shows no credential from the environment", () => {
+  vi.stubEnv("SOME_TOKEN", "made-up-token")
+  vi.stubEnv("SOME_CREDENTIALS", `${home}/.aws/credentials`)
+  expect(check("git push -f https://$SOME_TOKEN@example.com/a.git").reason).toContain("https://…@example.com")
+  expect(check("cat $SOME_CREDENTIALS").rule).toBe("secret.read")
 })
 
 test("the project is the repository, not the folder that the command starts in", () => {

@@ -24,13 +24,8 @@ function open({ file, strings, shell }: Site): void {
 function runCommand({ strings, args, shell }: Site): void {
   const isList = args.trimStart().startsWith("[") || /^\s*§\d+§\s*,\s*[[§]/.test(args)
   if (isList) return void shell.fork().call(strings)
-  shell
-    .fork()
-    .runIfScript(
-      (strings[0] ?? "").replace(/[$#]?\{[^}]+\}/g, (field) =>
-        /home/i.test(field) ? shell.homeOf("") : `./${UNKNOWN}`,
-      ),
-    )
+  const valueOf = (field: string): string => (/home/i.test(field) ? shell.homeOf("") : `./${UNKNOWN}`)
+  shell.fork().runIfScript((strings[0] ?? "").replace(/[$#]?\{[^}]{1,100}\}/g, valueOf))
 }
 
 /** The functions of Python, JavaScript, Ruby, Perl and PHP that matter, by what they do. */

@@ -10,7 +10,7 @@ const TEXT: Record<Dialect, RegExp> = {
 const LONGEST_EXPRESSION = 300
 const HOME = /\b(?:Path\.home\(\)|homedir\(\)|Dir\.home|(?:process|Bun)\.env\.HOME|ENV\{HOME\})/
 const PIECE = new RegExp(
-  `§(\\d+)§|${HOME.source}|\\b(?:tmpdir|gettempdir|mkdtemp\\w*|getcwd|cwd|pwd)\\b|\\bargv\\[(\\d)\\]|(?<![\\w.])\\$?[A-Za-z_]\\w*(?![\\w(§])`,
+  `§(\\d+)§|${HOME.source}|\\b(?:tmpdir|gettempdir|mkdtemp\\w*|getcwd|cwd|pwd|listdir|iterdir|scandir|walk|readdirSync)\\b|\\bargv\\[(\\d)\\]|(?<![\\w.])\\$?[A-Za-z_]\\w*(?![\\w(§])`,
   "g",
 )
 const IMPORT = /\b(?:require|import|__import__)\(§\d+§\)/g
@@ -75,7 +75,9 @@ export class Source {
         const definition = depth < 3 ? this.#definitions.get(piece) : undefined
         return definition ? this.pathOf(definition, depth + 1) || UNKNOWN : UNKNOWN
       })
-    return pieces.join("/")
+    // In `somewhere() + "/cache"`, the string is not the start of the path.
+    const startsUnseen = pieces[0] === this.stringsIn(expression)[0] && /^[^§]*\+/.test(expression)
+    return (startsUnseen ? [UNKNOWN, ...pieces] : pieces).join("/")
   }
 
   #textOf(string: string): string {

@@ -112,17 +112,17 @@ export class Shell {
     if (name === "HOME") return this.inspection.places.home
     if (/^(?:[$!?#]|RANDOM|BASHPID|PPID|UID|SECONDS)$/.test(name)) return "1"
     if (this.sourced === "secrets" && (isSecretName(name) || /_UR[LI]$/.test(name))) return SECRET
-    return process.env[name] ?? (name === "TMPDIR" ? "/tmp" : this.sourced ? UNKNOWN : UNSET)
+    const value = process.env[name]
+    if (value === undefined) return name === "TMPDIR" ? "/tmp" : this.sourced ? UNKNOWN : UNSET
+    // A refusal quotes the expanded command, which must not show the model a credential.
+    return !value.startsWith("/") && (isSecretName(name) || value.includes("://")) ? UNKNOWN : value
   }
 
   homeOf(user: string): string {
     if (user === "+" || user === "-") return this.variable(user === "+" ? "PWD" : "OLDPWD").join("")
     const home = this.variable("HOME").join("")
-    return user === ""
-      ? home
-      : user === "root"
-        ? "/root"
-        : path.posix.join(home === "/root" ? "/home/_" : home, "..", user)
+    if (user === "") return home
+    return user === "root" ? "/root" : `${home === "/root" ? "/home" : path.posix.dirname(home)}/${user}`
   }
 
   /** Runs `job`, in which reading a secret file only fills variables. */
