@@ -92,7 +92,7 @@ export function defineUpdates(command: Command, job: (words: string[], place: Wo
     .option("--json", "print one JSON object")
     .action(async (words: string[], flags: ScopeFlags & { json?: boolean }) => {
       const updates = await job(words, await workplace(flags))
-      const plugins = updates.map(({ stale: _, spec, ...update }) => ({ ...update, spec: withoutCredentials(spec) }))
+      const plugins = updates.map((update) => ({ ...update, spec: withoutCredentials(update.spec) }))
       if (plugins.some(({ status }) => status === "failed")) process.exitCode = 1
       if (flags.json) return console.log(JSON.stringify({ version: 1, plugins }, null, 2))
       if (plugins.length === 0) return console.log("No plugin comes from a package.")
