@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs"
-import os from "node:os"
 import path from "node:path"
 import type { Generation } from "../contract/plugins.ts"
-import { upwards } from "../platform/folders.ts"
+import { homeOf, upwards, type UserFolder, userFolder } from "../platform/folders.ts"
 import type { Env, Place } from "./options.ts"
 
-export { upwards }
+export { homeOf, upwards }
 
 /** Stands for the config that the variable of this name holds. */
 export const CONFIG_CONTENT = "OPENCODE_CONFIG_CONTENT"
@@ -15,8 +14,6 @@ export interface Layer {
   kind: "file" | "folder"
   path: string
 }
-
-export const homeOf = (env: Env): string => (process.platform === "win32" ? env.USERPROFILE : env.HOME) || os.homedir()
 
 /** A path from a config, which may start with `~/`. */
 export const resolvePath = (base: string, name: string, env: Env = process.env): string =>
@@ -28,12 +25,8 @@ export function shortPath(file: string, directory: string, env: Env = process.en
   return file.startsWith(homeOf(env) + path.sep) ? `~${file.slice(homeOf(env).length)}` : file
 }
 
-const XDG = { config: ".config", cache: ".cache", data: ".local/share", state: ".local/state" }
-
-/** OpenCode's own folder of that kind. It uses the XDG layout on every platform. */
-export function opencodeFolder(kind: keyof typeof XDG, env: Env = process.env): string {
-  return path.join(env[`XDG_${kind.toUpperCase()}_HOME`] || path.join(homeOf(env), XDG[kind]), "opencode")
-}
+/** OpenCode's own folder of that kind. */
+export const opencodeFolder = (kind: UserFolder, env?: Env): string => path.join(userFolder(kind, env), "opencode")
 
 export function managedFolder(env: Env): string {
   if (process.platform === "darwin") return "/Library/Application Support/opencode"

@@ -28,7 +28,8 @@ export const withoutCredentials = (text: string): string => text.replace(/(https
 export function nameOf({ kind, target }: Source, { directory, env = process.env }: Place): string {
   if (kind === "package") return parseSpec(target).name ?? withoutCredentials(target)
   const installed = /.*[\\/]node_modules[\\/](.+)/.exec(target)?.[1]
-  return installed ?? shortPath(target, directory, env)
+  const short = installed ?? shortPath(target, directory, env)
+  return (path.isAbsolute(short) && packageNameAt(target)) || short
 }
 
 export const isFolder = (name: string): boolean => existsSync(name) && statSync(name).isDirectory()
@@ -40,6 +41,16 @@ export function manifestIn(folder: string): Json | undefined {
     return JSON.parse(readText(file))
   } catch (error) {
     throw new Error(`${file}: ${causeOf(error)}`)
+  }
+}
+
+/** A broken package.json is reported when its entry point is looked for. */
+export function packageNameAt(folder: string): string | undefined {
+  try {
+    const name = manifestIn(folder)?.name
+    return typeof name === "string" && name ? name : undefined
+  } catch {
+    return undefined
   }
 }
 
@@ -114,9 +125,5 @@ export function sourcesOf(host: Generation, documents: Document[], problems: Pro
 export function isPlugspan({ kind, target }: Source): boolean {
   if (kind === "package")
     return /^plugspan(@|$)|\/plugspan(\.git|-\d[^/]*\.tgz)?(#.*)?$/.test(target) && target[0] !== "@"
-  try {
-    return manifestIn(isFolder(target) ? target : path.dirname(target))?.name === "plugspan"
-  } catch {
-    return false
-  }
+  return packageNameAt(isFolder(target) ? target : path.dirname(target)) === "plugspan"
 }

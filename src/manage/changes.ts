@@ -68,8 +68,9 @@ export class ConfigFile extends JsoncText {
       raw
         ? [`${sign} ${path.filter((step) => typeof step === "string").join(".")}: ${raw.replace(/\s*\n\s*/g, " ")}`]
         : []
-    // One edit may be made of others.
-    this.notes.splice(count, Infinity, ...note("-", old), ...note("+", added))
+    // One edit may be made of others, and may change what an earlier one has added.
+    const amends = old !== undefined && this.notes[count - 1] === note("+", old)[0]
+    this.notes.splice(amends ? count - 1 : count, Infinity, ...(amends ? [] : note("-", old)), ...note("+", added))
   }
 }
 

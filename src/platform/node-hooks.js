@@ -34,7 +34,6 @@ async function resolvePackage(specifier, context, next) {
     return await next(specifier, context)
   } catch (error) {
     if (error.code !== "ERR_MODULE_NOT_FOUND") throw error
-    for (const port of ports) for (let got; (got = receiveMessageOnPort(port));) standIns = got.message
     const file = standIns.files[specifier]
     const folder = Object.entries(standIns.folders).find(([name]) => `${specifier}/`.startsWith(`${name}/`))?.[1]
     if (!file && !folder) throw error
@@ -44,6 +43,7 @@ async function resolvePackage(specifier, context, next) {
 }
 
 export async function resolve(specifier, context, next) {
+  for (const port of ports) for (let got; (got = receiveMessageOnPort(port));) standIns = got.message
   if (!context.parentURL?.startsWith("file:")) return next(specifier, context)
   const found = await (PATH.test(specifier) ? resolvePath : resolvePackage)(specifier, context, next)
   return /\.json(\?|$)/.test(found.url) ? { ...found, importAttributes: { type: "json" } } : found

@@ -4,4 +4,4 @@ import { createRequire } from "node:module"
 const require = createRequire(import.meta.url)
 
 export const tool = <Definition>(definition: Definition): Definition => definition
-Object.defineProperty(tool, "schema", { enumerable: true, get: () => require("zod").z })
+Object.defineProperty(tool, "schema", { enumerable: true, get: () => require("zod-v1").z })

@@ -18,6 +18,12 @@ function schemas(name: string, members: object = {}): object {
   })
 }
 
+function parseModel(text: string): object {
+  const [, providerID, id, variant] = /^([^/#]+)\/([^#]+)(?:#([^#]+))?$/.exec(text) ?? []
+  if (!id) throw new Error(`"${text}" is not a model such as provider/model`)
+  return { providerID, id, ...(variant && { variant }) }
+}
+
 class ToolError extends Error {
   readonly _tag = "Tool.Error"
   constructor(fields: { message: string }) {
@@ -31,7 +37,10 @@ export const Plugin = { define }
 export const Rpc = { define }
 export const Tool = schemas("Tool", { Error: ToolError })
 export const Agent = schemas("Agent", { Info: schemas("Agent.Info", { default: blankAgent }) })
-export const Model = schemas("Model", { Info: schemas("Model.Info", { default: blankModel }) })
+export const Model = schemas("Model", {
+  Info: schemas("Model.Info", { default: blankModel }),
+  Ref: schemas("Model.Ref", { parse: parseModel }),
+})
 export const Provider = schemas("Provider", { Info: schemas("Provider.Info", { empty: blankProvider }) })
 export const Artifact = schemas("Artifact")
 export const CallID = schemas("CallID")

@@ -1,7 +1,8 @@
 import fs from "node:fs"
 import { pathToFileURL } from "node:url"
 import fc from "fast-check"
-import { describe, expect, test } from "vitest"
+import { describe, expect, onTestFinished, test, vi } from "vitest"
+import { START_DEADLINE_MS } from "../../src/contract/plugins.ts"
 import { readConfig } from "../../src/load/config.ts"
 import { loadV1, loadV2 } from "../../src/load/index.ts"
 import { parseSpec } from "../../src/load/sources.ts"
@@ -111,6 +112,27 @@ describe("who runs a plugin", () => {
     const added = { "opencode.json": { plugins: [{ package: "./p", options: { n: 1 } }] }, "p/index.js": v1("p") }
     expect(await started(await bridgeV1(added))).toEqual([{ tag: "p", n: 1 }])
     expect(causes(await bridgeV2(added))).toEqual({ p: expect.stringContaining('List it under "plugin"') })
+  })
+
+  test("an OpenCode 2 plugin listed as a file runs on neither, and is reported on both", async () => {
+    const listed = { "opencode.json": { plugins: ["./p.js"] }, "p.js": v2("p") }
+    for (const loaded of [await bridgeV1(listed), await bridgeV2(listed)])
+      expect([names(loaded), causes(loaded)]).toEqual([[], { "p.js": expect.stringContaining("skips a listed file") }])
+  })
+
+  test("an import that hangs is given up at the deadline, and the others load", async () => {
+    const hanging = "globalThis.isHanging = true; await new Promise(() => {})"
+    const { place } = computer({ ".opencode/plugins/a.js": hanging, ".opencode/plugins/b.js": v1("b") })
+    await loadV1({ ...place, inside: "v2", specs: ["./.opencode/plugins/b.js"] })
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] })
+    onTestFinished(() => void vi.useRealTimers())
+    const loading = loadV1({ ...place, inside: "v2" })
+    while (!globalThis.isHanging) await new Promise(setImmediate)
+    vi.advanceTimersByTime(START_DEADLINE_MS)
+    expect(await loading).toMatchObject({
+      plugins: [{ name: ".opencode/plugins/b.js" }],
+      problems: [{ subject: ".opencode/plugins/a.js", cause: "it was still being imported after 30 s" }],
+    })
   })
 
   test("one plugin reached twice runs once", async () => {

@@ -16,11 +16,14 @@ const shelf = fs.mkdtempSync(path.join(os.tmpdir(), "plugspan-shelf-"))
 const specs = { tarball: "", git: `git+${pathToFileURL(`${shelf}/plugspan`)}` }
 
 beforeAll(() => {
-  const [{ filename }] = JSON.parse(execFileSync("npm", ["pack", "--json", "--pack-destination", shelf], { cwd: packageRoot, encoding: "utf8" }))
+  const [{ filename }] = JSON.parse(
+    execFileSync("npm", ["pack", "--json", "--pack-destination", shelf], { cwd: packageRoot, encoding: "utf8" }),
+  )
   specs.tarball = `file:${shelf}/${filename}`
   const { files } = JSON.parse(fs.readFileSync(`${packageRoot}/package.json`, "utf8"))
   for (const name of [...files, "package.json", "package-lock.json", ".gitignore", ".npmrc"])
-    if (fs.existsSync(`${packageRoot}/${name}`)) fs.cpSync(`${packageRoot}/${name}`, `${shelf}/plugspan/${name}`, { recursive: true })
+    if (fs.existsSync(`${packageRoot}/${name}`))
+      fs.cpSync(`${packageRoot}/${name}`, `${shelf}/plugspan/${name}`, { recursive: true })
   commitAll(`${shelf}/plugspan`)
 })
 afterAll(() => fs.rmSync(shelf, { recursive: true }))
@@ -32,13 +35,23 @@ const FOREIGN = {
 
 async function expectBridged(as, spec, env = {}) {
   const files = { ".opencode/plugins/guard.ts": FOREIGN[as] }
-  const host = await hostForTest({ as, real: true, plugspan: false, files, globalConfig: { plugin: [spec] }, env: { ...registry.env, ...env } })
+  const host = await hostForTest({
+    as,
+    real: true,
+    plugspan: false,
+    files,
+    globalConfig: { plugin: [spec] },
+    env: { ...registry.env, ...env },
+  })
   expect((await host.call("read", { path: "a" })).output).toContain("guarded")
 }
 
 describe.each(["tarball", "git"])("from a %s", (kind) => {
   test("npx sets it up, and what it lists outlasts npx's cache", async () => {
-    const user = computer({ ".opencode/plugins/guard.ts": FOREIGN.v2 }, { ...registry.env, npm_config_ignore_scripts: "true" })
+    const user = computer(
+      { ".opencode/plugins/guard.ts": FOREIGN.v2 },
+      { ...registry.env, npm_config_ignore_scripts: "true" },
+    )
     const { code, out, err } = await user.run("npx", ["--yes", specs[kind], "setup"])
     expect(code, err).toBe(0)
     expect(out).toContain("plugspan will run .opencode/plugins/guard.ts")

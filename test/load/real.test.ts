@@ -5,9 +5,12 @@ import { hostForTest, MARK } from "../support/hosts.ts"
 import { sharedRegistry } from "../support/registry.ts"
 
 const registry = sharedRegistry()
-const v1 = (tag) => `${MARK}export const Plugin = async (_, options) => (mark([${JSON.stringify(tag)}, options?.from].join(" ").trim()), {})`
-const v2 = (id) => `${MARK}export default { id: "${id}", setup(ctx) { if (ctx.tool) mark(["${id}", ctx.options.from].join(" ").trim()) } }`
-const dual = (id) => `${MARK}export default { id: "${id}", server: async () => (mark("${id}"), {}), setup(ctx) { if (ctx.tool) mark("${id}") } }`
+const v1 = (tag) =>
+  `${MARK}export const Plugin = async (_, options) => (mark([${JSON.stringify(tag)}, options?.from].join(" ").trim()), {})`
+const v2 = (id) =>
+  `${MARK}export default { id: "${id}", setup(ctx) { if (ctx.tool) mark(["${id}", ctx.options.from].join(" ").trim()) } }`
+const dual = (id) =>
+  `${MARK}export default { id: "${id}", server: async () => (mark("${id}"), {}), setup(ctx) { if (ctx.tool) mark("${id}") } }`
 const tagged = (make, files) => Object.fromEntries(Object.entries(files).map(([file, tag]) => [file, make(tag)]))
 
 async function startedOn(as, options) {
@@ -42,7 +45,17 @@ test("OpenCode 1's plugins start on OpenCode 2 in the order and with the options
       }),
     },
   }
-  const expected = ["listed", "custom", "old 1 json", "package jsonc", "global folder", "dot", "z", "home folder", "inline"]
+  const expected = [
+    "listed",
+    "custom",
+    "old 1 json",
+    "package jsonc",
+    "global folder",
+    "dot",
+    "z",
+    "home folder",
+    "inline",
+  ]
   expect((await startedOn("v1", { ...options, plugspan: false })).marks()).toEqual(expected)
   expect((await startedOn("v2", options)).marks()).toEqual(expected)
 })
@@ -79,7 +92,10 @@ test("OpenCode 2's plugins start on OpenCode 1 in the order and with the options
 test("after setup and disable, OpenCode 2 has no failed plugin, each runs once on both, and a denial holds", async () => {
   registry.publish("legacy", "1.0.0", { "index.js": v1("legacy") })
   const files = {
-    "opencode.json": { plugin: ["legacy", "./off.js"], policies: [{ action: "plugin.use", resource: "*/denied.js", effect: "deny" }] },
+    "opencode.json": {
+      plugin: ["legacy", "./off.js"],
+      policies: [{ action: "plugin.use", resource: "*/denied.js", effect: "deny" }],
+    },
     "off.js": v1("off"),
     ".opencode/plugins/both.js": dual("both"),
     ".opencode/plugins/denied.js": v1("denied"),
@@ -87,12 +103,18 @@ test("after setup and disable, OpenCode 2 has no failed plugin, each runs once o
     ".opencode/plugins/new.js": v2("new"),
   }
   const user = computer(files, registry.env)
-  for (const args of [["setup", "--project"], ["disable", "off"]]) expect(await user.plugspan(...args)).toMatchObject({ code: 0 })
+  for (const args of [
+    ["setup", "--project"],
+    ["disable", "off"],
+  ])
+    expect(await user.plugspan(...args)).toMatchObject({ code: 0 })
   const options = { plugspan: false, files: { ...files, "opencode.json": user.read("opencode.json") } }
 
   const onV2 = await startedOn("v2", options)
   const { data } = await onV2.api("GET", "/api/plugin")
-  expect(data.filter(({ source }) => source.type !== "builtin").map(({ id, state }) => `${id} ${state.status}`)).toEqual(["both active", "new active", "plugspan active"])
+  expect(
+    data.filter(({ source }) => source.type !== "builtin").map(({ id, state }) => `${id} ${state.status}`),
+  ).toEqual(["both active", "new active", "plugspan active"])
   expect(onV2.marks()).toEqual(["both", "new", "legacy", "local"])
   expect(fs.readdirSync(`${onV2.home}/.cache/opencode/npm`)).toEqual(["legacy@latest"])
   // OpenCode 1 has no policies.

@@ -13,7 +13,9 @@ import { type Files, writeFiles } from "./computer.ts"
 /** The folders of a package that this project has installed, so that a test can install it without the network. */
 function installedHere(name: string) {
   const { packages } = JSON.parse(fs.readFileSync(path.join(packageRoot, "package-lock.json"), "utf8"))
-  const keys = Object.keys(packages).filter((key) => `/${key}`.endsWith(`/node_modules/${name}`))
+  const keys = Object.keys(packages).filter(
+    (key) => key && (packages[key].name ?? key.split("node_modules/").at(-1)) === name,
+  )
   return keys.map((key) => path.join(packageRoot, key)).filter((folder) => fs.existsSync(folder))
 }
 

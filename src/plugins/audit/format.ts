@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto"
 import { readdirSync } from "node:fs"
-import { homedir } from "node:os"
 import path from "node:path"
+import { userFolder } from "../../platform/folders.ts"
 
 export const FORMAT_VERSION = 1
 export const OUTCOMES = ["completed", "error", "blocked"] as const
@@ -38,7 +38,7 @@ export function segmentsIn(folder: string): number[] {
 
 /** Outside the project, where neither git nor the agent's searches and clean-ups reach it. */
 export function defaultFolder(root: string): string {
-  const state = process.env.XDG_STATE_HOME || path.join(homedir(), ".local", "state")
+  const state = userFolder("state")
   const hash = createHash("sha256").update(path.resolve(root)).digest("hex").slice(0, 10)
   return path.join(state, "plugspan", "audit", `${path.basename(root).slice(0, 40)}-${hash}`)
 }

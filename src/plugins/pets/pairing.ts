@@ -1,8 +1,8 @@
 import { createHash, generateKeyPairSync, randomBytes } from "node:crypto"
 import { readFile, stat } from "node:fs/promises"
-import { homedir } from "node:os"
 import path from "node:path"
 import { z } from "zod"
+import { userFolder } from "../../platform/folders.ts"
 
 const stored = z.object({
   version: z.literal(1),
@@ -16,7 +16,7 @@ const stored = z.object({
 export type Pairing = z.infer<typeof stored>
 
 export function petsFolder(): string {
-  return path.join(process.env.XDG_DATA_HOME || path.join(homedir(), ".local", "share"), "plugspan", "pets")
+  return path.join(userFolder("data"), "plugspan", "pets")
 }
 
 export function pairingFile(folder: string): string {

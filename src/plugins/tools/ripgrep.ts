@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs"
-import { homedir } from "node:os"
 import path from "node:path"
+import { userFolder } from "../../platform/folders.ts"
 import { runProgram, type Scope } from "./program.ts"
 
 const MISSING = "ripgrep (rg) is not installed. Call the grep tool once, which downloads it, and try again."
@@ -16,7 +16,7 @@ async function ripgrep(
   separator: string,
   onRecord: (record: string) => void,
 ): Promise<void> {
-  const downloads = path.join(process.env.XDG_CACHE_HOME || path.join(homedir(), ".cache"), "opencode", "bin")
+  const downloads = path.join(userFolder("cache"), "opencode", "bin")
   const env = { ...process.env, PATH: `${process.env.PATH}${path.delimiter}${downloads}` }
   const all = [...ALWAYS, ...(existsSync(path.join(root, ".git")) ? [] : WITHOUT_GIT), ...args]
   const run = runProgram({ program: "rg", args: all, cwd: directory, env, signal, separator, onRecord })

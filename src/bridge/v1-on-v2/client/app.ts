@@ -1,6 +1,6 @@
 import os from "node:os"
-import path from "node:path"
 import type { LogLevel, Toast } from "../../../contract/reporter.ts"
+import { opencodeFolder } from "../../../load/places.ts"
 import type { ClientCall, Routes } from "../../../v1/client.ts"
 import type { Bridge } from "../bridge.ts"
 import { projectOf } from "../input.ts"
@@ -10,10 +10,6 @@ interface LogLine {
   level?: LogLevel
   message?: string
   extra?: Record<string, unknown>
-}
-
-function userFolder(variable: string, fallback: string): string {
-  return path.join(process.env[variable] || path.join(os.homedir(), fallback), "opencode")
 }
 
 export function appRoutes(bridge: Bridge): Routes {
@@ -46,8 +42,8 @@ export function appRoutes(bridge: Bridge): Routes {
     "project.current": () => projectOf(bridge),
     "path.get": () => ({
       home: os.homedir(),
-      state: userFolder("XDG_STATE_HOME", ".local/state"),
-      config: userFolder("XDG_CONFIG_HOME", ".config"),
+      state: opencodeFolder("state"),
+      config: opencodeFolder("config"),
       worktree,
       directory,
     }),
