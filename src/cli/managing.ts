@@ -50,6 +50,17 @@ export function showChanges(changes: Changes): boolean {
   return files.length > 0
 }
 
+/** Shows the changes, and asks whether to make them if there is someone to ask. */
+export async function isWanted(
+  changes: Changes,
+  { yes, dryRun }: { yes?: boolean; dryRun?: boolean },
+): Promise<boolean> {
+  if (!showChanges(changes) || dryRun) return false
+  if (yes || !process.stdin.isTTY) return true
+  const { confirm } = await import("@clack/prompts")
+  return (await confirm({ message: "Make these changes?" })) === true
+}
+
 /** Prints rows in columns. A row's cell past the headings goes on a line of its own. */
 export function showTable(headings: string[], rows: (string | undefined)[][]): void {
   const cells = [headings, ...rows].map((row) => headings.map((_, column) => printable(row[column] ?? "-")))

@@ -102,7 +102,7 @@ export function serversIn({ mcp = {} }: Config): [string, V2Mcp][] {
 /** Starts the enabled servers, and gives their tools. As on OpenCode, one that fails is only logged. */
 export async function connectMcp(servers: Iterable<[string, V2Mcp]>, world: World): Promise<McpTool[]> {
   const connecting = Array.from(servers, async ([name, config]) => {
-    if (config.disabled) return []
+    if (config.disabled || world.mcp === false) return []
     const leaveOut = (cause: string): [] => (
       world.reporter.log("warn", `plugspan: the MCP server ${name} is left out: ${cause}`),
       []

@@ -64,7 +64,10 @@ async function builtIns(options: object, reporter: Reporter): Promise<V2Plugin[]
 }
 
 /** Starts gathered plugins in a host that behaves as the OpenCode of the setting. */
-export async function startStandalone(setting: Setting, gathered: Gathered): Promise<Standalone> {
+export async function startStandalone(
+  setting: Setting,
+  gathered: Gathered,
+): Promise<Standalone & Pick<Started, "runtimes">> {
   const { as } = setting
   const problems: Problem[] = []
   const reporter = reporterFor(setting, problems)
@@ -102,6 +105,7 @@ export async function startStandalone(setting: Setting, gathered: Gathered): Pro
     ...driver,
     problems,
     plugins,
+    runtimes,
     prompt: settling(driver.prompt),
     command: settling(driver.command),
     compact: settling(driver.compact),

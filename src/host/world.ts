@@ -19,6 +19,8 @@ export interface Setting {
   model: ScriptedModel
   observer: Observer
   tracer?: Tracer
+  /** With `false`, no MCP server is started. */
+  mcp?: boolean
 }
 
 /** What the parts of a running host share. */

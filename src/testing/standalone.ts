@@ -23,6 +23,7 @@ export async function startInProcess(
   const {
     plugins,
     problems: _,
+    runtimes: __,
     ...driver
   } = await withEnvironment(place.env, async () => {
     const gathered = await gather({

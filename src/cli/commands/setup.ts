@@ -3,20 +3,13 @@ import { printable } from "../../contract/printable.ts"
 import { Changes } from "../../manage/changes.ts"
 import { applySetup, planSetup, planUndo } from "../../manage/setup.ts"
 import { findOpenCodes } from "../../platform/opencodes.ts"
-import { type ScopeFlags, showChanges, withScope, workplace } from "../managing.ts"
+import { isWanted, type ScopeFlags, withScope, workplace } from "../managing.ts"
 
 interface Flags extends ScopeFlags {
   undo?: boolean
   yes?: boolean
   dryRun?: boolean
   spec?: string
-}
-
-async function isWanted(changes: Changes, { yes, dryRun }: Flags): Promise<boolean> {
-  if (!showChanges(changes) || dryRun) return false
-  if (yes || !process.stdin.isTTY) return true
-  const { confirm } = await import("@clack/prompts")
-  return (await confirm({ message: "Make these changes?" })) === true
 }
 
 async function setup(flags: Flags): Promise<void> {

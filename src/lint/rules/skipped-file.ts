@@ -22,6 +22,8 @@ function reasonFor(
       fix: `Move it to plugins/${path.basename(dir)}${ext}, or list its folder under "plugin".`,
     }
   }
+  if (origin === "loose" && isConfigFolder(dir))
+    return { message: "OpenCode does not load the files at the top of a config folder", fix: "Move it into plugins/." }
   const folder = [dir, path.dirname(dir)].find((each) => /^plugins?$/.test(path.basename(each)))
   const project = origin === "loose" && folder && path.dirname(folder)
   // A folder named opencode is the global config folder, kept elsewhere and linked.

@@ -1,11 +1,11 @@
 // OpenCode 1's credentials: one JSON object, by provider.
 import { existsSync } from "node:fs"
-import { mkdir, realpath, rename, writeFile } from "node:fs/promises"
 import path from "node:path"
 import type { Auth } from "@opencode-ai/sdk/v2"
 import { causeOf } from "../../../contract/reporter.ts"
 import { parseConfig, readText } from "../../../load/documents.ts"
 import { opencodeFolder } from "../../../load/places.ts"
+import { writeAtomically } from "../../../platform/atomic-write.ts"
 
 const authFile = (): string => path.join(opencodeFolder("data"), "auth.json")
 
@@ -23,13 +23,9 @@ let writing: Promise<unknown> = Promise.resolve()
 
 /** Replaces one entry and keeps the others. A file that cannot be read is left as it is. */
 export function writeAuthEntry(providerID: string, auth: Auth): Promise<void> {
-  const write = writing.then(async () => {
-    const file = await realpath(authFile()).catch(authFile)
-    const draft = `${file}.${process.pid}`
-    await mkdir(path.dirname(file), { recursive: true })
-    await writeFile(draft, JSON.stringify({ ...(await readAuthFile()), [providerID]: auth }, null, 2), { mode: 0o600 })
-    await rename(draft, file)
-  })
+  const write = writing.then(async () =>
+    writeAtomically(authFile(), JSON.stringify({ ...(await readAuthFile()), [providerID]: auth }, null, 2), 0o600),
+  )
   writing = write.catch(() => {})
   return write
 }
