@@ -1,4 +1,5 @@
 import { setImmediate as nextTick, setTimeout as sleep } from "node:timers/promises"
+import { settlesWithin } from "../platform/deadline.ts"
 
 /** How long a turn waits for what plugins do in the background. */
 const PATIENCE_MS = 2000
@@ -81,6 +82,8 @@ export class Activity {
   async close(): Promise<void> {
     this.#closed = true
     for (const undo of this.#undo) undo()
-    await Promise.allSettled(this.busy.map((session) => (this.interrupt(session), this.wait(session))))
+    for (const session of this.busy) this.interrupt(session)
+    // A hook that hangs does not heed the interruption.
+    await settlesWithin(PATIENCE_MS, Promise.allSettled(this.busy.map((session) => this.wait(session))))
   }
 }

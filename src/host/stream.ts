@@ -63,7 +63,7 @@ export async function decodeReply(response: Response): Promise<Reply> {
     return { ...reply, error: { status, message: message ? JSON.parse(message) : body } }
   }
   const calls: { id: string; tool: string; json: string }[] = []
-  for (const [, data = ""] of body.matchAll(/^data: ?(\{.*)$/gm)) {
+  for (const [, data = ""] of body.matchAll(/(?:^|\n)data: ?(\{[^\r\n]*)/g)) {
     const { choices, usage } = JSON.parse(data) as Chunk
     const { content, tool_calls } = choices?.[0]?.delta ?? {}
     reply.text += content ?? ""

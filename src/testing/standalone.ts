@@ -9,6 +9,13 @@ import { withEnvironment } from "./environment.ts"
 import type { Sandbox } from "./sandbox.ts"
 import type { HostOptions } from "./types.ts"
 
+const XDG_FOLDERS = {
+  XDG_CONFIG_HOME: ".config",
+  XDG_CACHE_HOME: ".cache",
+  XDG_DATA_HOME: ".local/share",
+  XDG_STATE_HOME: ".local/state",
+}
+
 export async function startInProcess(
   options: HostOptions,
   sandbox: Sandbox,
@@ -16,7 +23,13 @@ export async function startInProcess(
   observer: Observer,
 ): Promise<Driver & { modelUrl: string; plugins: PluginStatus[] }> {
   const { as, plugspan, globalConfig } = options
-  const place = { as, directory: sandbox.directory, env: defined({ ...sandbox.environment(), ...options.env }) }
+  // On Bun, an imported `homedir` cannot be redirected, so these are spelt out.
+  const folders = mapValues(XDG_FOLDERS, (folder) => sandbox.path(`~/${folder}`))
+  const place = {
+    as,
+    directory: sandbox.directory,
+    env: defined({ ...sandbox.environment(), ...folders, ...options.env }),
+  }
   await importHost(as)
   const given = (options.plugins ?? []).map(resolveEntry)
   if (globalConfig) sandbox.write({ "~/.config/opencode/opencode.json": globalConfig })

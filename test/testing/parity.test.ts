@@ -3,7 +3,7 @@ import { sharedHost } from "../support/hosts.ts"
 import { CONFIG, FILES, PLUGINS, SCENARIOS } from "./scenarios.ts"
 
 const LANDMARKS =
-  /^(session\.(created|idle|error|compacted|execution\.\w+|step\.(ended|failed)|tool\.(called|success|failed)|text\.ended|compaction\.ended)|permission\.\w+|file\.edited|command\.executed)$/
+  /^(session\.(created|idle|error|compacted|execution\.\w+|step\.(ended|failed)|tool\.(called|success|failed)|text\.ended|compaction\.ended)|permission\.\w+|file\.edited)$/
 
 async function outcomeOf(host, play) {
   const before = { marks: host.marks().length, permissions: host.permissions.length }
@@ -12,18 +12,20 @@ async function outcomeOf(host, play) {
     calls: calls.map(({ tool, status, output }) => ({ tool, status, output })),
     text,
     error,
-    requests: requests.map(({ kind, user, tools, body, headers }) => ({
-      kind,
-      tools: Object.keys(tools).sort(),
-      extras: [...new Set(JSON.stringify(body).match(/[A-Z]+-(EXTRA|PROMPT)/g))].sort(),
-      temperature: body.temperature,
-      agent: headers["x-agent"],
-      ...(!requests.some((request) => request.kind === "compaction") && { user }),
-    })),
-    // OpenCode 1 goes idle twice after an error, and may announce a command after its turn has been read.
-    events: [
-      ...new Set(events.map(({ type }) => type).filter((type) => LANDMARKS.test(type) && type !== "command.executed")),
-    ],
+    // A real OpenCode asks for the title beside the turn.
+    titles: requests.filter(({ kind }) => kind === "title").length,
+    requests: requests
+      .filter(({ kind }) => kind !== "title")
+      .map(({ kind, user, tools, body, headers }) => ({
+        kind,
+        tools: Object.keys(tools).sort(),
+        extras: [...new Set(JSON.stringify(body).match(/[A-Z]+-(EXTRA|PROMPT)/g))].sort(),
+        temperature: body.temperature,
+        agent: headers["x-agent"],
+        ...(!requests.some((request) => request.kind === "compaction") && { user }),
+      })),
+    // OpenCode 1 goes idle twice after an error.
+    events: [...new Set(events.map(({ type }) => type).filter((type) => LANDMARKS.test(type)))],
     marks: host.marks().slice(before.marks),
     permissions: host.permissions.slice(before.permissions).map(({ action, resources }) => [action, resources]),
   }
@@ -43,6 +45,8 @@ describe.each([
   const options = {
     as,
     config: CONFIG,
+    plugins: [[new URL(`fixtures/${as}-tag.ts`, import.meta.url), { tag: "given" }]],
+    programs: { deploy: "deployed" },
     files: { ...FILES, ".opencode/plugins/p.ts": PLUGINS[api] },
     permissions: ({ resources }) => (resources.join().includes("rejected") ? "reject" : "once"),
   }
@@ -56,9 +60,18 @@ describe.each([
   })
 
   test("says how the plugin was loaded", () => {
-    expect(standalone.plugins).toEqual([
-      { name: ".opencode/plugins/p.ts", api, status: as === api ? "native" : "bridged" },
-    ])
+    expect(standalone.plugins).toContainEqual({
+      name: ".opencode/plugins/p.ts",
+      api,
+      status: as === api ? "native" : "bridged",
+    })
+  })
+
+  test("loads a plugin by its path, with options, and fakes a program for it", async () => {
+    for (const host of [standalone, real]) {
+      expect((await host.call("tag")).output).toBe("given deployed")
+      expect(host.commands).toEqual([["deploy", "to", "two words"]])
+    }
   })
 
   test.runIf(api === "v1")("shows the same toasts", async () => {

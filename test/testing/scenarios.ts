@@ -176,5 +176,8 @@ export const SCENARIOS = {
   "a second turn": {
     play: async (host) => host.turn("second", ["two"], { session: (await host.turn("first", ["one"])).session }),
   },
+  "a session without a title": {
+    play: (host) => host.turn("name me", [shell("echo named"), shell("true")], { title: false }),
+  },
   "a model error": { play: (host) => host.turn("fail", [{ error: "out of quota" }]) },
 }

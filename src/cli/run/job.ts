@@ -56,4 +56,4 @@ export interface Orders {
   stop(): Promise<Problem[]>
 }
 
-export type Outcome = { value: unknown } | { error: string }
+export type Outcome = { order: keyof Orders } & ({ value: unknown } | { error: string })

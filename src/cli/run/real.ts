@@ -1,5 +1,6 @@
 import path from "node:path"
 import { OTHER } from "../../contract/names.ts"
+import type { V1Plugin, V2Plugin } from "../../contract/plugins.ts"
 import { type Gathered, statusesOf } from "../../host/gather.ts"
 import { PROVIDER, type ScriptedModel } from "../../host/model.ts"
 import type { Standalone } from "../../host/start.ts"
@@ -57,12 +58,12 @@ export async function startInstalled(
   })
 
   // A real OpenCode tells only its log that a plugin failed.
-  function faultOf({ name, file }: { name: string; file: string }): string | undefined {
-    const names = [name, file, `/plugins/${job.plugins.indexOf(file)}/`]
-    const complaints = observer.logs.filter(({ line }) =>
-      /failed to load plugin|plugspan: .* while starting/i.test(line),
-    )
-    return complaints.find(({ line }) => names.some((each) => line.includes(each)))?.line
+  function faultOf(plugin: V1Plugin | V2Plugin): string | undefined {
+    const names = [plugin.name, plugin.file, `/plugins/${job.plugins.indexOf(plugin.file)}/`]
+    const complaint = gathered[as].some((own) => own === plugin)
+      ? /failed to load plugin/i
+      : /plugspan: .* while starting/
+    return observer.logs.find(({ line }) => complaint.test(line) && names.some((name) => line.includes(name)))?.line
   }
   return {
     ...driver,

@@ -7,7 +7,7 @@ import { Stage } from "./stage.ts"
 delete process.env.BUN_BE_BUN
 
 const stage = new Stage()
-const send = process.send?.bind(process) as (outcome: Outcome) => void
+const send = (outcome: Outcome): unknown => process.connected && process.send?.(outcome)
 let stopped: Promise<unknown> | undefined
 const stop = (): Promise<unknown> => (stopped ??= stage.stop())
 
@@ -19,7 +19,7 @@ process.on("SIGINT", () => {})
 process.on("message", ({ order, job }: { order: keyof Orders; job: Job }) => {
   const carriedOut: Promise<unknown> = order === "stop" ? stop() : stage[order](job)
   carriedOut.then(
-    (value) => send({ value }),
-    (error: unknown) => send({ error: causeOf(error) }),
+    (value) => send({ order, value }),
+    (error: unknown) => send({ order, error: causeOf(error) }),
   )
 })

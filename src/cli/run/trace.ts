@@ -20,6 +20,8 @@ export interface TracedHook {
   error?: string
 }
 
+const SLOW_MS = 5000
+
 const isContainer = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null
 
 /** A copy of the plain data in a value. */
@@ -58,6 +60,7 @@ export function recordInto(hooks: TracedHook[], runningCall: () => string | unde
     const watched = labels.event ? undefined : call.args.at(-1)
     const before = snapshot(watched)
     const began = performance.now()
+    const slow = setTimeout(() => console.error(`plugspan: still waiting for ${call.hook} of ${call.plugin}`), SLOW_MS)
     hooks.push(traced)
     try {
       await run()
@@ -65,6 +68,7 @@ export function recordInto(hooks: TracedHook[], runningCall: () => string | unde
       traced.error = causeOf(error)
       throw error
     } finally {
+      clearTimeout(slow)
       traced.ms = performance.now() - began
       traced.changes = changesBetween(before, snapshot(watched))
     }

@@ -17,7 +17,7 @@ export async function watch(job: Job, runtime: Runtime | undefined, show: (repor
     const imported = await stage
       .import(job)
       .catch((error: unknown) => ({ files, problems: [{ subject: "import", cause: causeOf(error) }] }))
-    files = [...files, ...imported.files, ...job.plugins]
+    files = [...new Set([...files, ...imported.files, ...job.plugins])]
     let edited!: () => void
     const nextEdit = new Promise<void>((resolve) => (edited = resolve))
     const stopWatching = watchPlugins(files, edited)
@@ -31,11 +31,16 @@ export async function watch(job: Job, runtime: Runtime | undefined, show: (repor
       for (const problem of (await current?.stage.stop()) ?? []) complain(problem)
       current = { stage, broken: new Set(imported.problems.map(({ subject }) => subject)) }
     }
-    await current.stage.play().then(show, (error: unknown) => console.error(`plugspan: ${causeOf(error)}`))
-    console.error("Waiting for an edit. Ctrl-C ends this.")
+    let isStale = false
+    // Not awaited, so that an edit also ends a turn that hangs.
+    void current.stage.play().then(
+      (report) => isStale || (show(report), console.error("Waiting for an edit. Ctrl-C ends this.")),
+      (error: unknown) => isStale || console.error(`plugspan: ${causeOf(error)}`),
+    )
     // The watcher keeps no process alive, and a plugin may have ended its own.
     const alive = setInterval(() => {}, 2 ** 30)
     await nextEdit
+    isStale = true
     clearInterval(alive)
     stopWatching()
   }
