@@ -8,11 +8,11 @@ const PLUGIN = v1Plugin(
   `
   config: async (config) => {
     const { helper, styled } = config.agent
-    mark([helper.prompt, helper.options, helper.permission, styled.description, config.command.mine, config.permission.edit, config.model])
+    mark([helper.prompt, helper.options, helper.permission, styled.description, config.command.mine, config.permission.edit, config.model, config.plugin.map((spec) => spec.split("/").pop()).sort()])
     Object.assign(config.agent, {
       boss: { mode: "primary", prompt: "BOSS-PROMPT", temperature: 0.3, top_p: 0.7, options: { zoo_option: 1 } },
       reader: { description: "Only reads", mode: "subagent", model: "extra/big", prompt: "READER-PROMPT", permission: { edit: "deny" } },
-      either: { description: "Has no mode" },
+      either: { description: "Has no mode", permission: { glob: "allow" } },
       switched: { tools: { "*": false, read: true, bash: true } },
       plan: { prompt: "OWN-PLAN" },
       explore: { disable: true },
@@ -20,6 +20,7 @@ const PLUGIN = v1Plugin(
     helper.prompt = "HELPER-CHANGED"
     config.default_agent = "boss"
     config.permission.bash = { ...config.permission.bash, "touch *": "deny" }
+    config.experimental = { primary_tools: ["webfetch"] }
     config.tools = { glob: false }
     config.instructions = [...config.instructions, "rules/*.md"]
     config.skills = { paths: ["kit"], urls: [skills.url + "shelf"] }
@@ -101,6 +102,7 @@ test("`config` is given the user's config, with agents and commands from Markdow
     { description: "Mine", template: "Do $1" },
     "allow",
     expect.stringMatching(/^scripted\//),
+    ["p.ts", "z-faulty.ts"],
   ])
 })
 
@@ -134,9 +136,9 @@ test("`config` adds a subagent on a new provider, and its rules overrule the use
       { tool: "task", args: { subagent_type: "reader", description: "d", prompt: "read" } },
     ])
     const { body, headers, tools } = requests.find(({ system }) => system.startsWith("READER-PROMPT"))!
-    return [body.model, body.big_option, headers["x-extra"], "edit" in tools, "read" in tools]
+    return [body.model, body.big_option, headers["x-extra"], "edit" in tools, "read" in tools, "webfetch" in tools]
   })
-  expect(seen).toEqual(["big-on-the-wire", 2, "yes", false, true])
+  expect(seen).toEqual(["big-on-the-wire", 2, "yes", false, true, false])
 })
 
 test("`config` adds a permission rule after the user's", async () => {
@@ -149,6 +151,7 @@ test("`config` adds a permission rule after the user's", async () => {
 
 test("`config` switches tools off, and switching one on keeps the user's question", async () => {
   expect((await v2.turn()).tools).not.toHaveProperty("glob")
+  expect((await v2.turn("hi", [], { agent: "either" })).tools).toHaveProperty("glob")
   const asked = v2.permissions.length
   const { tools } = await v2.turn("hi", [{ tool: "bash", args: { command: "printf hi" } }], { agent: "switched" })
   expect(Object.keys(tools).toSorted()).toEqual(["read", "shell"])

@@ -1,4 +1,5 @@
 import type { ModelRef } from "@opencode/client"
+import { causeOf } from "../../../contract/reporter.ts"
 import type * as V1 from "../../../contract/v1.ts"
 import type { Bridge } from "../bridge.ts"
 import { transform } from "../transform.ts"
@@ -15,8 +16,8 @@ export async function bridgeSmallModel(bridge: Bridge): Promise<void> {
     const agent = editor.get("title")
     if (agent && chosen) agent.model ??= chosen as never
   })
-  // The title is written right after a session's first prompt.
-  await ctx.session.hook("prompt", async ({ sessionID }) => {
+
+  async function chooseFor(sessionID: string): Promise<void> {
     const session = await ctx.session.get({ sessionID })
     const main = !session.parentID && (session.model ?? (await ctx.model.default()).data)
     if (!main) return
@@ -25,5 +26,16 @@ export async function bridgeSmallModel(bridge: Bridge): Promise<void> {
     if (model?.id === chosen?.id && model?.providerID === chosen?.providerID) return
     chosen = model && { providerID: model.providerID, id: model.id }
     await ctx.agent.reload()
-  })
+  }
+
+  // The title is written right after a session's first prompt. A throw costs the choice, and not the prompt.
+  await ctx.session.hook("prompt", ({ sessionID }) =>
+    chooseFor(sessionID).catch((error) => {
+      const subject = runtime
+        .provided(HOOK)
+        .map(({ plugin }) => plugin)
+        .join(", ")
+      bridge.reporter.problem({ subject, cause: `${HOOK} failed: ${causeOf(error)}` })
+    }),
+  )
 }
