@@ -1,6 +1,7 @@
 import type { SessionInfo } from "@opencode/client"
 import type { Generation, Tracer } from "../contract/plugins.ts"
 import type { Reporter } from "../contract/reporter.ts"
+import { newID } from "../translate/ids.ts"
 import type { Activity } from "./activity.ts"
 import type { Observer } from "./driver.ts"
 import type { ScriptedModel } from "./model.ts"
@@ -28,13 +29,6 @@ export interface World extends Setting {
   worktree: string
   reporter: Reporter
   activity: Activity
-}
-
-let issued = 0
-
-/** Ids sort in the order that they were made, as plugins expect of messages and parts. */
-export function newID(prefix: string): string {
-  return `${prefix}_${Date.now().toString(16).padStart(12, "0")}${(issued++).toString(16).padStart(14, "0")}`
 }
 
 /** Plugins' client calls answer 404 for this. */

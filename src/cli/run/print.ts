@@ -1,7 +1,8 @@
-import { stripVTControlCharacters, styleText } from "node:util"
+import { stripVTControlCharacters } from "node:util"
 import { BUILTIN_TOOLS } from "../../contract/names.ts"
 import { printable } from "../../contract/printable.ts"
 import type { PluginStatus } from "../../host/driver.ts"
+import { paint } from "../paint.ts"
 import type { Report } from "./job.ts"
 import type { Change, TracedHook } from "./trace.ts"
 
@@ -9,10 +10,6 @@ const OUTPUT_LINES = 12
 const CHANGES_SHOWN = 4
 const VALUE_WIDTH = 70
 
-type Style = Parameters<typeof styleText>[0]
-
-const paint = (style: Style, text: string): string =>
-  process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text
 const plain = (text: string): string => printable(stripVTControlCharacters(text))
 const indented = (text: string, prefix: string): string[] => text.split(/\r?\n/).map((line) => prefix + plain(line))
 const section = (title: string, lines: string[]): string[] =>

@@ -3,10 +3,9 @@ import type { V1Runtime } from "../../v1/runtime.ts"
 import type { Config } from "../agents.ts"
 import type { McpTool } from "../mcp.ts"
 import type { Permissions } from "../permissions.ts"
+import type { Publish } from "../session-store.ts"
 import type { World } from "../world.ts"
 import type { Sessions } from "./sessions.ts"
-
-export type Publish = (type: string, properties: object) => void
 
 export interface V1Host {
   world: World

@@ -1,12 +1,8 @@
-import { existsSync } from "node:fs"
 import type { V1Plugin, V2Plugin } from "../../contract/plugins.ts"
 import type { Toast } from "../../contract/reporter.ts"
 import type * as V1 from "../../contract/v1.ts"
-import { settlesWithin } from "../../platform/deadline.ts"
-import { shell } from "../../platform/shell.ts"
+import { newID } from "../../translate/ids.ts"
 import { permissionRequestToV1 } from "../../translate/permission-requests.ts"
-import { mapValues } from "../../translate/records.ts"
-import { type ClientCall, createClient, type Routes, SERVER_URL } from "../../v1/client.ts"
 import { V1Runtime } from "../../v1/runtime.ts"
 import type { V2Runtime } from "../../v2/runtime.ts"
 import { agentsOfV1 } from "../agents.ts"
@@ -15,15 +11,14 @@ import type { Gathered } from "../gather.ts"
 import { connectMcp, serversIn } from "../mcp.ts"
 import { PROVIDER } from "../model.ts"
 import { Permissions } from "../permissions.ts"
+import type { Publish } from "../session-store.ts"
 import type { Started } from "../start.ts"
-import { BRIDGE, newID, PROJECT_ID, type World } from "../world.ts"
-import type { Publish, V1Host } from "./host.ts"
+import { BRIDGE, type World } from "../world.ts"
+import type { V1Host } from "./host.ts"
+import { inputs } from "./input.ts"
 import { requestCompaction, runSession } from "./loop.ts"
 import { command, prompt } from "./prompt.ts"
-import { routesOf } from "./routes.ts"
 import { Sessions } from "./sessions.ts"
-
-const HANG_MS = 2000
 
 function createHost(world: World, { config }: Gathered): V1Host {
   const runtime = new V1Runtime(world)
@@ -49,49 +44,6 @@ function createHost(world: World, { config }: Gathered): V1Host {
     mcpTools: [],
   }
   return host
-}
-
-/**
- * While it starts, OpenCode 1 answers almost no client call, and a plugin that waits for one hangs it. Here such a call
- * is answered after a while, with a warning.
- */
-function heldUntil(started: Promise<void>, routes: Routes, { reporter }: World): Routes {
-  const held = mapValues(routes, (route, method) => async (call: ClientCall<never>) => {
-    if (!(await settlesWithin(HANG_MS, started)))
-      reporter.log(
-        "warn",
-        `plugspan: ${call.plugin}: if it waits for client.${method} while starting, OpenCode 1 hangs`,
-      )
-    return route(call)
-  })
-  return { ...held, "app.log": routes["app.log"] as Routes[string] }
-}
-
-async function inputs(host: V1Host, started: Promise<void>): Promise<(plugin: string) => V1.Input> {
-  const { world, runtime } = host
-  const { directory, worktree, reporter } = world
-  const project = {
-    id: PROJECT_ID,
-    worktree,
-    ...(existsSync(`${worktree}/.git`) && { vcs: "git" as const }),
-    time: { created: Date.now() },
-  }
-  const routes = heldUntil(started, routesOf(host, project), world)
-  const $ = await shell(world)
-  return (plugin) => {
-    const onUnsupported = (method: string): void =>
-      reporter.log("warn", `plugspan: ${plugin}: client.${method} needs a real OpenCode`)
-    const client = createClient({ plugin, directory, runtime, routes: () => routes, onUnsupported })
-    return {
-      client,
-      project,
-      directory,
-      worktree,
-      $,
-      serverUrl: new URL(SERVER_URL),
-      experimental_workspace: { register() {} },
-    }
-  }
 }
 
 function bridgePlugin(

@@ -2,8 +2,8 @@ import type * as V1 from "../../contract/v1.ts"
 import { sessionToV1 } from "../../translate/history.ts"
 import type { V1Message } from "../../translate/messages.ts"
 import { defined } from "../../translate/records.ts"
-import { blankSession, notFound, VERSIONS, type World } from "../world.ts"
-import type { Publish } from "./host.ts"
+import { SessionStore } from "../session-store.ts"
+import { blankSession, notFound, VERSIONS } from "../world.ts"
 
 export interface Session {
   info: V1.Session
@@ -14,46 +14,20 @@ export interface Session {
 }
 
 /** The stored sessions. Every change is sent as an event. */
-export class Sessions {
-  readonly #all = new Map<string, Session>()
-  readonly #world: World
-  readonly #publish: Publish
-
-  constructor(world: World, publish: Publish) {
-    this.#world = world
-    this.#publish = publish
-  }
-
-  /** Newest first. */
-  list(): V1.Session[] {
-    return Array.from(this.#all.values(), ({ info }) => info).reverse()
-  }
-
-  get(id: string): Session {
-    return this.#all.get(id) ?? notFound("Session", id)
-  }
-
+export class Sessions extends SessionStore<Session> {
   create(settings: Partial<V1.Session>): V1.Session {
-    const blank = sessionToV1(blankSession(this.#world, settings.parentID), VERSIONS.v1)
+    const blank = sessionToV1(blankSession(this.world, settings.parentID), VERSIONS.v1)
     const info = { ...blank, ...defined(settings) }
-    this.#all.set(info.id, { info, messages: [], todos: [], unanswered: false })
-    this.#publish("session.created", { sessionID: info.id, info })
+    this.all.set(info.id, { info, messages: [], todos: [], unanswered: false })
+    this.publish("session.created", { sessionID: info.id, info })
     return info
   }
 
   update(id: string, changes: Partial<V1.Session>): V1.Session {
     const { info } = this.get(id)
     Object.assign(info, defined(changes), { time: { ...info.time, ...changes.time, updated: Date.now() } })
-    this.#publish("session.updated", { sessionID: id, info })
+    this.publish("session.updated", { sessionID: id, info })
     return info
-  }
-
-  remove(id: string): void {
-    const { info } = this.get(id)
-    for (const child of this.list()) if (child.parentID === id) this.remove(child.id)
-    this.#world.activity.interrupt(id)
-    this.#all.delete(id)
-    this.#publish("session.deleted", { sessionID: id, info })
   }
 
   /** Stores a message with its parts, and announces them. */
@@ -64,13 +38,13 @@ export class Sessions {
   }
 
   announce({ info }: V1Message): void {
-    this.#publish("message.updated", { sessionID: info.sessionID, info })
+    this.publish("message.updated", { sessionID: info.sessionID, info })
   }
 
   savePart({ parts }: V1Message, part: V1.Part): void {
     const index = parts.findIndex(({ id }) => id === part.id)
     parts[index < 0 ? parts.length : index] = part
-    this.#publish("message.part.updated", { sessionID: part.sessionID, part, time: Date.now() })
+    this.publish("message.part.updated", { sessionID: part.sessionID, part, time: Date.now() })
   }
 }
 

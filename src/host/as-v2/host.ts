@@ -3,10 +3,9 @@ import type { V2Runtime } from "../../v2/runtime.ts"
 import { findAgent } from "../agents.ts"
 import type { McpTool } from "../mcp.ts"
 import type { Permissions } from "../permissions.ts"
+import type { Publish } from "../session-store.ts"
 import type { World } from "../world.ts"
 import type { Session, Sessions } from "./sessions.ts"
-
-export type Publish = (type: string, data: object) => void
 
 export interface V2Host {
   world: World

@@ -3,8 +3,8 @@ import type { RequestMessage } from "../../translate/messages.ts"
 import type { RequestPart, ToolResultPart } from "../../translate/parts.ts"
 import { defined } from "../../translate/records.ts"
 import { userMessage } from "../request.ts"
-import { blankSession, notFound, VERSIONS, type World } from "../world.ts"
-import type { Publish } from "./host.ts"
+import { SessionStore } from "../session-store.ts"
+import { blankSession, VERSIONS } from "../world.ts"
 
 export interface Session {
   info: SessionInfo
@@ -16,30 +16,12 @@ export interface Session {
   woken: boolean
 }
 
-export class Sessions {
-  readonly #all = new Map<string, Session>()
-  readonly #world: World
-  readonly #publish: Publish
-
-  constructor(world: World, publish: Publish) {
-    this.#world = world
-    this.#publish = publish
-  }
-
-  /** Newest first. */
-  list(): SessionInfo[] {
-    return Array.from(this.#all.values(), ({ info }) => info).reverse()
-  }
-
-  get(id: string): Session {
-    return this.#all.get(id) ?? notFound("Session", id)
-  }
-
+export class Sessions extends SessionStore<Session> {
   create(settings: Partial<SessionInfo>): SessionInfo {
-    const info = { ...blankSession(this.#world, settings.parentID), ...defined(settings) }
+    const info = { ...blankSession(this.world, settings.parentID), ...defined(settings) }
     const { id, cost: _, tokens: __, time: ___, ...announced } = info
-    this.#all.set(id, { info, messages: [], inbox: [], woken: false })
-    this.#publish("session.created", { sessionID: id, slug: id, version: VERSIONS.v2, ...announced })
+    this.all.set(id, { info, messages: [], inbox: [], woken: false })
+    this.publish("session.created", { sessionID: id, slug: id, version: VERSIONS.v2, ...announced })
     return info
   }
 
@@ -47,15 +29,7 @@ export class Sessions {
   change(sessionID: string, event: string, changes: Partial<SessionInfo>): void {
     const { info } = this.get(sessionID)
     Object.assign(info, changes).time.updated = Date.now()
-    this.#publish(event, { sessionID, ...changes })
-  }
-
-  remove(sessionID: string): void {
-    this.get(sessionID)
-    for (const child of this.list()) if (child.parentID === sessionID) this.remove(child.id)
-    this.#world.activity.interrupt(sessionID)
-    this.#all.delete(sessionID)
-    this.#publish("session.deleted", { sessionID })
+    this.publish(event, { sessionID, ...changes })
   }
 }
 

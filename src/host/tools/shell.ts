@@ -2,7 +2,7 @@ import { spawn } from "node:child_process"
 import { once } from "node:events"
 import fs from "node:fs"
 import path from "node:path"
-import { newID } from "../world.ts"
+import { newID } from "../../translate/ids.ts"
 import { type Builtin, locate, type Result, type ShellRun, type ToolCall } from "./tool.ts"
 import { truncate } from "./truncate.ts"
 

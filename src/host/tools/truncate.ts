@@ -1,6 +1,7 @@
 import fs from "node:fs"
 import path from "node:path"
-import { newID, type World } from "../world.ts"
+import { newID } from "../../translate/ids.ts"
+import type { World } from "../world.ts"
 
 export const MAX_LINES = 2000
 const MAX_BYTES = 50 * 1024
