@@ -5,7 +5,7 @@ import type { V2Host } from "./host.ts"
 import { Registry, type RunningPlugin } from "./running.ts"
 
 export type Domain = keyof States
-type Transform = { owner: RunningPlugin; callback: (editor: never) => unknown }
+type Transform = { owner: RunningPlugin; callback: (editor: never) => unknown; rank?: number }
 
 export const isDomain = (name: string): name is Domain => Object.hasOwn(CATALOGS, name)
 
@@ -13,6 +13,7 @@ export const isDomain = (name: string): name is Domain => Object.hasOwn(CATALOGS
 export class Catalogs {
   #transforms = new Registry<Transform>((domain) => this.reload(domain as Domain))
   #built: Partial<States> = {}
+  #replaying = false
   #host: V2Host
   #onChange: (domain: Domain) => void
 
@@ -23,7 +24,8 @@ export class Catalogs {
 
   register(domain: Domain, transform: Transform): V2.Registration {
     if (typeof transform.callback !== "function") throw new TypeError(`ctx.${domain}.transform needs a function`)
-    return this.#transforms.add(domain, transform)
+    // On OpenCode 2 a transform that another one registers goes after all the rest.
+    return this.#transforms.add(domain, this.#replaying ? { ...transform, rank: Number.MAX_SAFE_INTEGER } : transform)
   }
 
   /** The plugins that transform this catalog, in order. */
@@ -52,17 +54,21 @@ export class Catalogs {
 
   #build<Name extends Domain>(domain: Name): States[Name] {
     const state = this.seeded(domain)
-    for (const { owner, callback } of this.#transforms.get(domain)) {
+    const transforms = this.#transforms.get(domain)
+    for (const { owner, callback } of transforms) {
       const failed = (error: unknown): string => `its ${domain} transform threw: ${causeOf(error)}`
       try {
+        this.#replaying = true
         const result = callback(CATALOGS[domain].editor(state, owner) as never)
         if (result instanceof Promise) result.catch((error) => owner.report(failed(error)))
       } catch (error) {
         // As on OpenCode 2, this disables the whole plugin, and the catalog is built without it.
         owner.report((owner.failure = `${failed(error)}, so it is disabled`))
         owner.release()
-        return this.#build(domain)
+      } finally {
+        this.#replaying = false
       }
+      if (transforms !== this.#transforms.get(domain)) return this.#build(domain)
     }
     return state
   }

@@ -57,7 +57,7 @@ export class RunningPlugin {
 }
 
 /** Entries that plugins register under a name, kept in plugin order. */
-export class Registry<Entry extends { owner: RunningPlugin }> {
+export class Registry<Entry extends { owner: RunningPlugin; rank?: number }> {
   #entries = new Map<string, readonly Entry[]>()
   #onChange: (name: string) => void
 
@@ -75,7 +75,7 @@ export class Registry<Entry extends { owner: RunningPlugin }> {
       this.#entries.set(name, entries)
       this.#onChange(name)
     }
-    change([...this.get(name), entry].sort((a, b) => a.owner.rank - b.owner.rank))
+    change([...this.get(name), entry].sort((a, b) => (a.rank ?? a.owner.rank) - (b.rank ?? b.owner.rank)))
     return entry.owner.own(() => change(this.get(name).filter((other) => other !== entry)))
   }
 }

@@ -12,7 +12,7 @@ const prompting = (prompt: string) =>
 
 // A second bridge in the same OpenCode, which also wants the last word on agents.
 const DUAL = `import { dual } from ${JSON.stringify(path.join(packageRoot, "src/index.ts"))}
-export default dual(async () => ({ config: async (config) => { config.agent.plan = { prompt: "FROM-DUAL" } } }), { id: "second" })`
+export default dual(async () => ({ config: async (config) => { config.agent.plan = { prompt: "FROM-DUAL" } } }))`
 
 const config = {
   agent: { build: { prompt: "FROM-USER" } },
