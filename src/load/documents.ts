@@ -33,13 +33,18 @@ function substitute(text: string, base: string, env: Env): string {
     .join("\n")
 }
 
+const STRING_OR_COMMENT = /("[^"\\]*(?:\\.[^"\\]*)*")|\/\/[^\r\n]*|\/\*.*?\*\//gs
+const STRING_OR_LAST_COMMA = /("[^"\\]*(?:\\.[^"\\]*)*")|,(?=\s*[\]}])(?<![[{]\s*,)/gs
+
+const toJson = (jsonc: string): string => jsonc.replace(STRING_OR_COMMENT, "$1 ").replace(STRING_OR_LAST_COMMA, "$1")
+
 /** Parses a config. The error gives the position and never the text, which may hold a key. */
 export async function parseConfig(text: string): Promise<Json> {
   let value: unknown
   try {
-    // Importing the JSONC parser takes longer than all the rest of a start with nothing to bridge.
-    value = JSON.parse(text.trim() || "{}")
+    value = JSON.parse(toJson(text).trim() || "{}")
   } catch {
+    // Importing this parser takes longer than a whole start with nothing to bridge, so it only says what is wrong.
     value = (await import("./jsonc.ts")).parseJsonc(text)
   }
   if (!isObject(value)) throw new Error("the config must be an object")

@@ -12,6 +12,7 @@ import type { Changes, ConfigFile } from "./changes.ts"
 import { inspect } from "./inspect.ts"
 import { inline } from "./jsonc-text.ts"
 import { updateMarks } from "./marks.ts"
+import { parkedCalled } from "./parked.ts"
 import { addEntry, allSources, configFor, configOf, scopeOf, type Workplace } from "./scope.ts"
 import { ownEntry } from "./self.ts"
 
@@ -56,6 +57,8 @@ export async function addPlugin(
 ): Promise<Source> {
   const source = typedSource(word, place)
   const config = configFor(changes, place)
+  if (parkedCalled(word, [config], place).length > 0)
+    throw new Error(`it is disabled. Run "plugspan enable ${word}" first.`)
   await install(source, hosts, place)
   const [report] = (await inspect(hosts[0], { ...place, specs: [source.target] })).plugins
   // OpenCode 1 reads only "plugin", and logs an error for what it cannot run there.

@@ -45,7 +45,7 @@ const isAddress = (spec: string): boolean => !parseSpec(spec).name || /^(file|ht
 
 function commitOf(folder: string): string | undefined {
   const modules = folder.slice(0, folder.lastIndexOf("node_modules"))
-  const [lock, bunTag] = [path.join(modules, "package-lock.json"), path.join(folder, ".bun-tag")]
+  const [lock, bunTag] = [path.join(modules, "node_modules/.package-lock.json"), path.join(folder, ".bun-tag")]
   const key = path.relative(modules, folder).replaceAll("\\", "/")
   const resolved = existsSync(lock)
     ? JSON.parse(readText(lock)).packages?.[key]?.resolved

@@ -4,7 +4,9 @@ import fc from "fast-check"
 import { describe, expect, onTestFinished, test, vi } from "vitest"
 import { START_DEADLINE_MS } from "../../src/contract/plugins.ts"
 import { readConfig } from "../../src/load/config.ts"
+import { parseConfig } from "../../src/load/documents.ts"
 import { loadV1, loadV2 } from "../../src/load/index.ts"
+import { parseJsonc } from "../../src/load/jsonc.ts"
 import { parseSpec } from "../../src/load/sources.ts"
 import { packageRoot } from "../../src/platform/package.ts"
 import { computer } from "../support/computer.ts"
@@ -61,6 +63,33 @@ describe("config files", () => {
         problems: [],
         self: { guard: true },
       })
+  })
+
+  test("any text gives the value or the refusal that OpenCode's parser gives", async () => {
+    const token = fc.constantFrom(
+      '"a"',
+      '"//,]"',
+      '"\\"/*"',
+      "1",
+      ",",
+      ", ",
+      "[",
+      "]",
+      "[]",
+      "\n",
+      '/* ", */',
+      '// "]\n',
+      "/",
+    )
+    const outcome = async (parse, text) =>
+      Promise.resolve(text)
+        .then(parse)
+        .catch(() => "refused")
+    const property = fc.asyncProperty(fc.array(token, { maxLength: 6 }), async (tokens) => {
+      const text = `{ "list": [${tokens.join("")}], }`
+      expect(await outcome(parseConfig, text)).toEqual(await outcome(parseJsonc, text))
+    })
+    await fc.assert(property, { seed: 1, numRuns: 2000 })
   })
 
   test("a spec splits into the name and what follows it", () => {

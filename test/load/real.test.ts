@@ -57,7 +57,14 @@ test("OpenCode 1's plugins start on OpenCode 2 in the order and with the options
     "inline",
   ]
   expect((await startedOn("v1", { ...options, plugspan: false })).marks()).toEqual(expected)
-  expect((await startedOn("v2", options)).marks()).toEqual(expected)
+
+  // OpenCode 2 has tried this file, and failed, by the time that its dependency is installed.
+  registry.publish("dependency", "1.0.0", { "index.js": "" })
+  const needy = {
+    ".opencode/package.json": { dependencies: { dependency: "1" } },
+    ".opencode/plugins/z.ts": `import "dependency"\n${v1("z")}`,
+  }
+  expect((await startedOn("v2", { ...options, files: { ...options.files, ...needy } })).marks()).toEqual(expected)
 })
 
 test("OpenCode 2's plugins start on OpenCode 1 in the order and with the options that OpenCode 2 gives them", async () => {

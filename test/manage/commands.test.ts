@@ -219,6 +219,17 @@ describe("setup", () => {
     expect(config("opencode.json")).toEqual({ model: "a/b", $schema: expect.any(String), plugin: [] })
   })
 
+  test("a URL that a policy cannot single out gets no mark", async () => {
+    const { ok, at, write, config } = user({
+      "~/a@b/package.json": { name: "p", version: "1.0.0" },
+      "~/a@b/index.js": v1("p"),
+    })
+    commitAll(at("~/a@b"))
+    write({ [GLOBAL]: { plugin: [`git+${pathToFileURL(at("~/a@b"))}`] } })
+    expect(await ok("setup")).toContain("plugspan will run git+file:")
+    expect(config().policies).toBeUndefined()
+  })
+
   test("removing plugspan removes its policies and none of the user's", async () => {
     const policies = [{ action: "plugin.use", resource: "other", effect: "deny" }]
     const { ok, config } = user({ ...files, [GLOBAL]: { policies } })
