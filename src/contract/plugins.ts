@@ -18,6 +18,8 @@ export interface V2Plugin {
   file: string
   options?: Record<string, unknown>
   definition: { id: string; setup?: unknown; effect?: unknown }
+  /** A folder from which `effect` resolves, for a plugin that has none installed. */
+  effectFolder?: string
 }
 
 /** What one OpenCode would load for a project, in its order. */

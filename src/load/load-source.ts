@@ -8,7 +8,7 @@ import type { Discovery } from "./discover.ts"
 import { entryOf } from "./entry.ts"
 import { apisOf, idOf, toolsFactory, v1Factories, v2Definition } from "./exports.ts"
 import type { LoadOptions, Source } from "./options.ts"
-import { fetchPackage, locatePackage } from "./packages.ts"
+import { effectFolderFor, fetchPackage, locatePackage } from "./packages.ts"
 import { isFolder, nameOf, packageNameAt } from "./sources.ts"
 import { denialOf, idsOf, type Policy, switchOff } from "./switches.ts"
 import { isToRun, isUnlistedFolder, runsNatively, whyUnseen } from "./verdict.ts"
@@ -95,7 +95,8 @@ async function pluginOf(outcome: Outcome, setting: Setting): Promise<Outcome["pl
   if (source.kind === "tools") return { ...common, factories: [toolsFactory(imported.module, file)] }
   if (!isToRun(source, imported, setting)) return undefined
   const definition = setting.api === "v2" && v2Definition(imported.module)
-  return definition ? { ...common, definition } : { ...common, factories: v1Factories(imported.module) }
+  if (!definition) return { ...common, factories: v1Factories(imported.module) }
+  return { ...common, definition, effectFolder: await effectFolderFor({ ...common, definition }, setting) }
 }
 
 /** Installs and imports one source, and decides who runs it. It never rejects. */

@@ -1,10 +1,13 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs"
 import path from "node:path"
+import { WRAPS_SETUP } from "../contract/dual.ts"
 import { OTHER } from "../contract/names.ts"
-import type { Generation } from "../contract/plugins.ts"
+import type { Generation, V2Plugin } from "../contract/plugins.ts"
 import { causeOf } from "../contract/reporter.ts"
 import { upwards } from "../platform/folders.ts"
-import { hasStandIn } from "../platform/stand-ins.ts"
+import { packageRoot } from "../platform/package.ts"
+import { hasStandIn, standIns } from "../platform/stand-ins.ts"
+import { effectOfOpenCode1 } from "./effect-copy.ts"
 import type { LoadOptions } from "./options.ts"
 import { cachedPackage, cacheSlot, isGit } from "./package-cache.ts"
 import { manifestIn, withoutCredentials } from "./sources.ts"
@@ -43,7 +46,28 @@ export async function locatePackage(spec: string, hostListsIt: boolean, options:
 
 export async function fetchPackage(name: string, options: LoadOptions): Promise<string | undefined> {
   const spec = Object.hasOwn(ON_DEMAND, name) && ON_DEMAND[name]
-  return spec ? locatePackage(spec, false, options) : undefined
+  if (!spec) return undefined
+  return locatePackage(spec, false, options).catch((error: unknown) => {
+    const older = name === "effect" && effectOfOpenCode1(options.env)
+    if (!older) throw error
+    options.progress?.(`Using OpenCode 1's older copy of effect, because ${causeOf(error)}`)
+    return older
+  })
+}
+
+/** A plugin that bundles `effect` does not import it, and still needs a copy to run on. */
+export async function effectFolderFor(
+  { definition, file }: V2Plugin,
+  options: LoadOptions,
+): Promise<string | undefined> {
+  const hasOwn = [path.dirname(file), packageRoot]
+    .flatMap((folder) => upwards(folder))
+    .some((folder) => existsSync(path.join(folder, "node_modules/effect")))
+  if (typeof definition.effect === "function" && !(WRAPS_SETUP in definition) && !hasOwn && !standIns.folders.effect) {
+    const folder = await fetchPackage("effect", options)
+    if (folder) standIns.folders.effect = folder
+  }
+  return standIns.folders.effect
 }
 
 function dependenciesOf(folder: string): Record<string, string> {

@@ -1,18 +1,19 @@
 import { createRequire } from "node:module"
+import path from "node:path"
 import { pathToFileURL } from "node:url"
-import { standIns } from "../platform/stand-ins.ts"
+import type { V2Plugin } from "../contract/plugins.ts"
 
 export type EffectModule = typeof import("effect")
 
-/** The copy of `effect` that the plugin in this file imports. Values of one version do not run on another. */
-export async function effectFor(file: string | undefined): Promise<EffectModule> {
-  const supplied = standIns.folders.effect
-  for (const from of [file ?? import.meta.url, ...(supplied ? [`${supplied}/`] : [])]) {
+/** The copy of `effect` that the plugin imports, or else the one that it is supplied with. */
+export async function effectFor({ file, effectFolder }: Partial<V2Plugin> = {}): Promise<EffectModule> {
+  const resolved = [file, effectFolder && path.join(effectFolder, "index.js"), import.meta.url].flatMap((importer) => {
     try {
-      return import(pathToFileURL(createRequire(from).resolve("effect")).href)
+      return importer ? createRequire(importer).resolve("effect") : []
     } catch {
-      // The plugin has none installed, so it uses the one that is supplied to it.
+      return []
     }
-  }
-  return import("effect")
+  })[0]
+  if (!resolved) throw new Error(`it needs the package "effect", which is not installed`)
+  return import(path.isAbsolute(resolved) ? pathToFileURL(resolved).href : resolved)
 }

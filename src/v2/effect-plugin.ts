@@ -1,5 +1,6 @@
 // Runs an `{id, effect}` plugin on the promise `ctx`, by lifting each method into an effect.
 import type { Effect as EffectType } from "effect"
+import type { V2Plugin } from "../contract/plugins.ts"
 import type * as V2 from "../contract/v2.ts"
 import { domainsOf, type Method } from "./context.ts"
 import type { Command } from "./editors.ts"
@@ -106,9 +107,9 @@ function effectMethod(ctx: V2.Context, path: string, adapter: Adapter): Method {
 export async function startEffectPlugin(
   effect: (ctx: object) => unknown,
   ctx: V2.Context,
-  file: string,
+  plugin: V2Plugin,
 ): Promise<V2.Cleanup> {
-  const module = await effectFor(file)
+  const module = await effectFor(plugin)
   const { Effect, Exit, Scope } = module
   const scope = Scope.makeUnsafe()
   const adapter: Adapter = {

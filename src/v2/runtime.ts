@@ -13,10 +13,11 @@ import { RunningPlugin } from "./running.ts"
 /** A plugin that parks may not be awaiting that call at all, so it gets this long to finish regardless. */
 const PARKED_MS = 100
 
-async function setUp({ definition, file }: V2Plugin, ctx: V2.Context): Promise<unknown> {
+async function setUp(plugin: V2Plugin, ctx: V2.Context): Promise<unknown> {
+  const { definition } = plugin
   if (typeof definition.effect !== "function" || WRAPS_SETUP in definition) return (definition as V2.Plugin).setup(ctx)
   const { startEffectPlugin } = await import("./effect-plugin.ts")
-  return startEffectPlugin(definition.effect.bind(definition), ctx, file)
+  return startEffectPlugin(definition.effect.bind(definition), ctx, plugin)
 }
 
 /** Holds OpenCode 2 plugins and runs them as OpenCode 2 does. It knows nothing of the host that drives it. */

@@ -25,22 +25,21 @@ export async function inputSchemaOf(tool: Tool): Promise<JsonSchema> {
   const standard = standardOf(input)
   if (standard?.jsonSchema) return standard.jsonSchema.input({ target: "draft-2020-12" })
   if (isEffectSchema(input)) {
-    const { Schema } = await effectFor(tool[EDITED_BY]?.plugin.file)
+    const { Schema } = await effectFor(tool[EDITED_BY]?.plugin)
     const { schema, definitions } = Schema.toJsonSchemaDocument(input as never, { onExcessProperty: "error" })
     return Object.keys(definitions).length > 0 ? { ...schema, $defs: definitions } : schema
   }
   if (!standard) return (input ?? {}) as JsonSchema
   if (!("_zod" in Object(input)))
     throw new Error(`a ${standard.vendor} schema of this version cannot become JSON Schema`)
-  const { toJSONSchema } = await import("../translate/zod.ts")
-  return toJSONSchema(input as never, { io: "input" }) as JsonSchema
+  return (await import("../translate/zod-schema.ts")).zodToJsonSchema(input as object)
 }
 
 const compiled = new WeakMap<object, Standard | undefined>()
 
 async function compile(schema: object, tool: Tool): Promise<Standard | undefined> {
   if (isEffectSchema(schema)) {
-    const { Schema } = await effectFor(tool[EDITED_BY]?.plugin.file)
+    const { Schema } = await effectFor(tool[EDITED_BY]?.plugin)
     return standardOf(Schema.toStandardSchemaV1(schema as never))
   }
   return (await import("./json-schema.ts")).standardFor(schema)
@@ -59,6 +58,6 @@ export async function checkInput(tool: Tool, value: unknown): Promise<Checked> {
 /** An Effect schema encodes a tool's output, where the others only check it. */
 export async function checkOutput(tool: Tool, value: unknown): Promise<Checked> {
   if (!isEffectSchema(tool.output)) return (await standardOf(tool.output)?.validate(value)) ?? { value }
-  const { Schema } = await effectFor(tool[EDITED_BY]?.plugin.file)
+  const { Schema } = await effectFor(tool[EDITED_BY]?.plugin)
   return { value: await Schema.encodeUnknownPromise(tool.output as never)(value) }
 }

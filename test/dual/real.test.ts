@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url"
+import { Rolldown } from "tsdown"
 import { describe, expect, test } from "vitest"
 import { MARK, sharedHost } from "../support/hosts.ts"
 
@@ -23,11 +24,29 @@ const FROM_V1 = `${HEAD}export default dual({ id: "from-v1", server: async (ctx,
   }
 } })`
 
-const manifest = (name: string) => ({ name, type: "module", main: "index.ts" })
+/** As an author ships it: one file, with no plugspan beside it. */
+async function bundled(source: string): Promise<string> {
+  const entry = {
+    name: "entry",
+    resolveId: (id: string) => (id === "entry" ? id : null),
+    load: (id: string) => (id === "entry" ? source : null),
+  }
+  const { output } = await Rolldown.build({
+    input: "entry",
+    platform: "node",
+    plugins: [entry],
+    write: false,
+    logLevel: "silent",
+    output: { minify: true, codeSplitting: false },
+  })
+  return output[0].code
+}
+
+const manifest = (name: string) => ({ name, type: "module", main: "index.js" })
 const files = {
-  "lib/new/index.ts": FROM_V2,
+  "lib/new/index.js": await bundled(FROM_V2),
   "lib/new/package.json": manifest("new"),
-  "lib/old/index.ts": FROM_V1,
+  "lib/old/index.js": await bundled(FROM_V1),
   "lib/old/package.json": manifest("old"),
   ".opencode/plugins/file.ts": `${HEAD}export default dual({ id: "file", setup: () => mark(["start", "file"]) })`,
 }
@@ -38,6 +57,14 @@ const config = {
   ],
   permission: { bash: { "echo ask": "ask" } },
 }
+
+test("a bundle holds neither the command line nor the loader, and `dualFromV2` leaves one bridge out", async () => {
+  const whole = files["lib/new/index.js"]
+  const half = await bundled(FROM_V2.replace(/\bdual\b/g, "dualFromV2"))
+  expect(whole).not.toMatch(/commander|oxc-|plugspan\/package\.json/)
+  expect(whole.length).toBeLessThan(650_000)
+  expect(half.length).toBeLessThan(300_000)
+})
 
 describe.each([
   ["v1", false],

@@ -1,5 +1,6 @@
 import { guardedStarts } from "../../contract/stray-start.ts"
 import type * as V1 from "../../contract/v1.ts"
+import { effectOfOpenCode1 } from "../../load/effect-copy.ts"
 import { reporterOnV1 } from "../../portable/on-v1.ts"
 import { startsOnV2 } from "./starts.ts"
 import type { DualPlugin, EffectPlugin, V2Definition } from "./types.ts"
@@ -9,7 +10,13 @@ export function dualFromV2(definition: V2Definition): DualPlugin {
   const { id } = definition
   const server: V1.Factory = async (input, options) => {
     const { bridgeV2OnV1 } = await import("../v2-on-v1/index.ts")
-    const plugin = { name: id, file: import.meta.url, options, definition }
+    const plugin = {
+      name: id,
+      file: import.meta.url,
+      options,
+      definition,
+      effectFolder: "effect" in definition ? effectOfOpenCode1() : undefined,
+    }
     return (await bridgeV2OnV1(input, [plugin], { reporter: reporterOnV1(input, id) })).hooks
   }
   const starts =

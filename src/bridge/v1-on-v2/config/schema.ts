@@ -1,6 +1,7 @@
 // The part of OpenCode 1's config that plugspan applies. OpenCode 2 takes a plugin's values unchecked, and one of the
 // wrong type would later break the whole list of agents or models.
-import { z } from "zod"
+// The same release as for tool schemas, so that a dual plugin bundles only one.
+import * as z from "zod-v1"
 
 const text = z.string().optional()
 const flag = z.boolean().optional()
