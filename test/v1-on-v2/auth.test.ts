@@ -20,6 +20,10 @@ const ROUTER = v1Plugin(`
   "experimental.provider.small_model": async ({ provider }, output) => { output.model = provider.models.tiny },
   tool: {
     save: tool({ description: "Saves", args: {}, execute: async () => JSON.stringify((await ctx.client.auth.set({ path: { id: "plain" }, body: { type: "api", key: "set-by-plugin" } })).data) }),
+    login: tool({ description: "Signs in", args: {}, async execute() {
+      const call = { path: { id: "fresh" }, body: { method: 1 } }
+      return JSON.stringify([(await ctx.client.provider.oauth.authorize(call)).data, (await ctx.client.provider.oauth.callback(call)).data])
+    } }),
     methods: tool({ description: "Lists", args: {}, execute: async () => (await ctx.client.provider.auth()).data.fresh.map(({ label }) => label).join() }),
   }`)
 
@@ -248,4 +252,15 @@ test("`auth.set` gives OpenCode 2 the key of a provider that has no auth hook, o
   for (const _ of [1, 2]) expect((await v2.call("save")).output).toBe("true")
   expect((await v2.turn("plain/m")).request.headers.authorization).toBe("Bearer set-by-plugin")
   expect((await v2.api("GET", "/api/integration/plain")).data.connections).toHaveLength(1)
+})
+
+test("`provider.oauth.authorize` and `provider.oauth.callback` sign in from a plugin", async () => {
+  const seen = await same(async (host) => {
+    const { output } = await host.call("login")
+    return [JSON.parse(output), (await host.turn("fresh/m")).request.headers.authorization]
+  })
+  expect(seen).toEqual([
+    [{ url: "https://example.test", method: "auto", instructions: "Wait" }, true],
+    "Bearer from-browser",
+  ])
 })

@@ -95,6 +95,8 @@ export const V1_ON_V2: SupportTable = {
     "config.providers": partial("A provider has no `env` or `key`."),
     "provider.list": partial("A provider has no `env` or `key`."),
     "provider.auth": full,
+    "provider.oauth.authorize": partial("For the methods of a bridged `auth` hook."),
+    "provider.oauth.callback": full,
     "auth.set": full,
     "app.agents": full,
     "GET /skill": full,

@@ -15,6 +15,9 @@ type Prompt = NonNullable<Method["prompts"]>[number]
 type Inputs = Record<string, string>
 type Outcome = { type: string; provider?: string; key?: string; metadata?: Inputs } | undefined
 
+/** OpenCode 2's id for the hook's method at this place. */
+export const methodID = (index: number): string => `plugspan-${index}`
+
 function formOf(prompts: readonly Prompt[] = []): Pick<IntegrationOAuthMethod, "form"> {
   const [first, ...others] = prompts.map((prompt) => {
     const choices = prompt.type === "select" ? prompt.options : undefined
@@ -71,7 +74,7 @@ function registrationOf(integrationID: string, method: Method, index: number): I
   const shown = { label: method.label, ...formOf(method.prompts) }
   if (!method.authorize) return { integrationID, method: { type: "key", ...shown } }
   // OpenCode 2 runs a plugin's code only in its OAuth methods, so a key method with `authorize` is one too.
-  const id = `plugspan-${index}`
+  const id = methodID(index)
   return {
     integrationID,
     method: { id, type: "oauth", ...shown },
