@@ -29,7 +29,7 @@ export interface McpTool {
 type Ask = <Result>(method: string, params?: object) => Promise<Result>
 
 const PROTOCOL = "2025-06-18"
-const fitName = (name: string): string => name.replace(/[^\w-]/g, "_")
+export const fitName = (name: string): string => name.replace(/[^\w-]/g, "_")
 
 function open(
   { command: [program = "", ...args], cwd = ".", environment }: V2Mcp & { type: "local" },

@@ -128,6 +128,23 @@ describe.each(["v1", "v2"] as const)("standalone as %s", (as) => {
     expect((await host.call("webfetch", { url: "http://localhost/" })).output).toContain("real OpenCode")
   })
 
+  test("starts the MCP servers that a plugin adds, and logs one that fails", async () => {
+    const echo = fileURLToPath(new URL("../support/mcp-server.mjs", import.meta.url))
+    const mcp = {
+      good: { type: "local", command: [process.execPath, echo] },
+      bad: { type: "local", command: ["./absent"] },
+    }
+    const host = await hostForTest({
+      as,
+      plugins: [async () => ({ config: async (config) => void Object.assign(config, { mcp }) })],
+    })
+    expect(JSON.stringify(await host.api("GET", as === "v1" ? "/mcp" : "/api/mcp"))).toMatch(
+      /good\W+(status\W+)+connected/,
+    )
+    expect((await host.call("good_echo", { text: "hi" })).output).toBe("echoed hi")
+    expect(host.logs).toContainEqual(expect.objectContaining({ message: expect.stringContaining("MCP server bad") }))
+  })
+
   test("stops a turn that a plugin aborts", async () => {
     const plugin = async ({ client }) =>
       toolOf((_, { sessionID }) => new Promise(() => client.session.abort({ path: { id: sessionID } })))()

@@ -3,6 +3,7 @@ import { V2_METHODS } from "../../contract/methods.ts"
 import type { Caller, Methods } from "../../v2/host.ts"
 import { readRequest } from "../chat.ts"
 import type { PermissionReply } from "../driver.ts"
+import { fitName } from "../mcp.ts"
 import { chatBody, userMessage } from "../request.ts"
 import { notFound } from "../world.ts"
 import type { V2Host } from "./host.ts"
@@ -51,6 +52,13 @@ export function methodsOf(host: V2Host): Methods {
     permissions.open.filter((question) => question.sessionID === sessionID)
   return {
     ...idleMethods(host),
+    "mcp.list"() {
+      const servers = Array.from(host.runtime.catalogs.get("mcp"), ([name, { disabled }]) => {
+        const connected = host.mcpTools.some(({ server }) => server === fitName(name))
+        return { name, status: { status: disabled ? "disabled" : connected ? "connected" : "failed" } }
+      })
+      return host.runtime.located(servers)
+    },
     "integration.list": () => host.runtime.located([]),
     "integration.connection.active": () => undefined,
     async "generate.text"({ prompt: text }: { prompt: string }) {
