@@ -50,27 +50,28 @@ test("`session.created`, `session.status`, `message.updated`, `message.part.upda
   })
   expect(seen).toMatchObject({ once: [1, 1, 1], file: { file: "<project>/new.txt" }, directory: "<project>" })
   expect(seen.story).toEqual([
-    ...["session.created", "chat.message", "user starts", "text write it", "status busy"],
-    ...[
-      "assistant starts",
-      "step-start",
-      "tool write pending",
-      "tool write running",
-      "file.edited",
-      "tool write completed",
-      "step-finish",
-      "assistant ends with tool-calls",
-    ],
-    ...[
-      "assistant starts",
-      "step-start",
-      "text",
-      "delta written",
-      "text written",
-      "step-finish",
-      "assistant ends with stop",
-    ],
-    ...["status idle", "session.idle"],
+    "session.created",
+    "chat.message",
+    "user starts",
+    "text write it",
+    "status busy",
+    "assistant starts",
+    "step-start",
+    "tool write pending",
+    "tool write running",
+    "file.edited",
+    "tool write completed",
+    "step-finish",
+    "assistant ends with tool-calls",
+    "assistant starts",
+    "step-start",
+    "text",
+    "delta written",
+    "text written",
+    "step-finish",
+    "assistant ends with stop",
+    "status idle",
+    "session.idle",
   ])
 })
 
@@ -160,7 +161,7 @@ test("`session.error` comes before idle when the model fails", async () => {
       error.data.statusCode,
       error.data.message.includes("no-such-model"),
       more,
-      story(events).filter((line) => /^session\./.test(line)),
+      story(events).filter((line) => line.startsWith("session.")),
     ]
   })
   expect(seen).toEqual(["APIError", 400, true, [], ["session.created", "session.error", "session.idle"]])

@@ -27,7 +27,12 @@ export async function applyInstructions(bridge: Bridge, change: ConfigChange): P
       (text) => text && `Instructions from: ${source}\n${text}`,
       (error) => change.refuse(["instructions"], `${source} cannot be read: ${causeOf(error)}`),
     )
-  const downloads = sources.filter(isUrl).map((url) => section(url, download(url).then((response) => response.text())))
+  const downloads = sources.filter(isUrl).map((url) =>
+    section(
+      url,
+      download(url).then((response) => response.text()),
+    ),
+  )
 
   await bridge.ctx.session.hook("context", async ({ system }) => {
     const found = await Promise.all(
