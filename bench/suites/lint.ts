@@ -54,9 +54,18 @@ function timed(exitCode: number, ...args: string[]): () => Promise<number> {
     })
 }
 
-async function row(what: string, rounds: number, target: string, other: [string, ...string[]], times: number): Promise<Row> {
+async function row(
+  what: string,
+  rounds: number,
+  target: string,
+  other: [string, ...string[]],
+  times: number,
+): Promise<Row> {
   const [name, ...args] = other
-  const ms = await sideBySide(rounds, { ours: timed(1, path.join(packageRoot, "bin.js"), "lint", target), theirs: timed(0, ...args) })
+  const ms = await sideBySide(rounds, {
+    ours: timed(1, path.join(packageRoot, "bin.js"), "lint", target),
+    theirs: timed(0, ...args),
+  })
   const ratio = ms.ours / ms.theirs
   const measured = `${ms.ours.toFixed(0)} ms, ${name} ${ms.theirs.toFixed(0)} ms, ${ratio.toFixed(2)}×`
   return { what, measured, limit: `at most ${times}×`, holds: ratio <= times }

@@ -7,6 +7,8 @@ export const SOURCE_FILE = /(?<!\.d)\.[cm]?[jt]sx?$/
 export const CONFIG_FILE = /^opencode\.jsonc?$/
 const TEST_FILE = /\.(test|spec)\.\w+$/
 const SKIPPED_FOLDER = /^(node_modules|tests?|__tests__|fixtures|coverage|\.(?!opencode$|config$).*)$/
+/** The copy of plugspan that `plugspan new --from` puts into a package. */
+export const BUNDLED_BRIDGE = /[\\/]dual[\\/]plugspan([\\/]|$)/
 export const OUTPUT_FOLDER = /^(dist|build|out)$/
 
 export function isFile(file: string): boolean {
@@ -46,7 +48,7 @@ function collect(folder: string, found: Set<string>, visited: Set<string>): void
         ? statOf(file)
         : entry
     if (target?.isDirectory()) {
-      if (SKIPPED_FOLDER.test(name) || (hasSource && OUTPUT_FOLDER.test(name))) continue
+      if (SKIPPED_FOLDER.test(name) || BUNDLED_BRIDGE.test(file) || (hasSource && OUTPUT_FOLDER.test(name))) continue
       const real = entry.isSymbolicLink() ? fs.realpathSync(file) : file
       if (visited.size < visited.add(real).size) collect(file, found, visited)
     } else if (target?.isFile()) {

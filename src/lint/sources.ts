@@ -2,7 +2,7 @@ import fs from "node:fs"
 import path from "node:path"
 import { causeOf } from "../contract/reporter.ts"
 import { localFile } from "../platform/local-file.js"
-import { SOURCE_FILE } from "./files.ts"
+import { BUNDLED_BRIDGE, SOURCE_FILE } from "./files.ts"
 import type { Place, Source } from "./rule.ts"
 import { Module, type ModuleHost } from "./syntax/module.ts"
 
@@ -56,7 +56,7 @@ export class Sources implements ModuleHost {
 
   resolve(from: Module, specifier: string): Module | undefined {
     const file = this.target(from, specifier)
-    return file && SOURCE_FILE.test(file) ? this.module(file) : undefined
+    return file && SOURCE_FILE.test(file) && !BUNDLED_BRIDGE.test(file) ? this.module(file) : undefined
   }
 
   isLarge(): boolean {

@@ -12,6 +12,10 @@ const pack = (manifest: object, files: Files = { "index.js": "export const P = a
   "package.json": { name: "p", keywords: ["opencode-plugin"], ...manifest },
   ...files,
 })
+const withPlugspan = (source: string) => ({
+  [PLUGIN]: source,
+  ".opencode/package.json": { dependencies: { plugspan: "1" } },
+})
 const importing = (specifier: string) => `import x from "${specifier}"\nexport const P = async () => ({ event: x })`
 
 export const CASES: Record<string, { bad: (string | Files)[]; good: (string | Files)[] }> = {
@@ -98,6 +102,12 @@ export const CASES: Record<string, { bad: (string | Files)[]; good: (string | Fi
       onEvent("await client.session.list()"),
       v2("await new Promise((resolve) => setTimeout(resolve, 9))"),
     ],
+  },
+  "stray-setup": {
+    bad: [v2("await ctx.tool.list()").replace("async setup", "server: async () => ({}), async setup")],
+    good: ['if (!("tool" in ctx)) return', "if (!ctx.tool) return"].map((guard) =>
+      v2(`${guard}; await ctx.tool.list()`).replace("async setup", "server: async () => ({}), async setup"),
+    ),
   },
   "unknown-hook": {
     bad: [
@@ -394,6 +404,15 @@ export const CASES: Record<string, { bad: (string | Files)[]; good: (string | Fi
   "twin-config": {
     bad: [{ "opencode.json": {}, "opencode.jsonc": {} }],
     good: [{ "opencode.json": {}, ".opencode/opencode.jsonc": {} }],
+  },
+  "bridge-difference": {
+    bad: [
+      `import { dual } from "plugspan"\n${onEvent('if (event.type === "session.diff") done()')}export default dual(P)`,
+    ].map(withPlugspan),
+    good: [
+      onEvent('if (event.type === "session.diff") done()'),
+      withPlugspan(`import { dual } from "plugspan"\n${GUARD}export default dual({ id: "p", server: P })`),
+    ],
   },
   "config-rewrite": {
     bad: [

@@ -7,7 +7,8 @@ import { CASES } from "./cases.ts"
 import { before, beforeV2, lint, PLUGIN, project, v1, v1Tool, v2Tool } from "./project.ts"
 
 async function fixed(source: string | Buffer) {
-  const cwd = project({ [PLUGIN]: source })
+  const cwd = project("")
+  fs.writeFileSync(path.join(cwd, PLUGIN), source)
   const { findings } = await lintPaths(["."], { cwd, fix: true })
   const bytes = fs.readFileSync(path.join(cwd, PLUGIN))
   return { bytes, text: bytes.toString(), left: findings.map(({ rule }) => rule) }

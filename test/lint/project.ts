@@ -3,7 +3,7 @@ import os from "node:os"
 import path from "node:path"
 import { onTestFinished } from "vitest"
 import { type LintOptions, lintPaths } from "../../src/lint/index.ts"
-import type { Files } from "../../src/testing.ts"
+import { type Files, writeFiles } from "../support/computer.ts"
 
 export const PLUGIN = ".opencode/plugins/p.ts"
 
@@ -30,11 +30,7 @@ export const v2Tool = (members: string) =>
 export function project(files: Files | string): string {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "lint é-"))
   onTestFinished(() => fs.rmSync(folder, { recursive: true }))
-  for (const [name, content] of Object.entries(typeof files === "string" ? { [PLUGIN]: files } : files)) {
-    fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true })
-    const isRaw = typeof content === "string" || Buffer.isBuffer(content)
-    fs.writeFileSync(path.join(folder, name), isRaw ? content : JSON.stringify(content, null, 2))
-  }
+  writeFiles(folder, typeof files === "string" ? { [PLUGIN]: files } : files)
   return folder
 }
 

@@ -55,6 +55,15 @@ export const V1_CONFIG = { plugin: ["file:///.opencode/lib/rooted.js", "./packag
 
 export const ON_V1: Proof[] = [
   proof(
+    "stray-setup",
+    "setup is called too",
+    `${MARK}export default { id: "stray", server: async () => ({}), setup: (ctx) => mark("stray " + ctx.tool) }`,
+    async (host) => {
+      await host.turn("hi")
+      await host.until(() => host.marks().includes("stray undefined"))
+    },
+  ),
+  proof(
     "event-throws",
     "a throw keeps the event from later plugins",
     {

@@ -4,8 +4,10 @@ import { describe, expect, test } from "vitest"
 import { lintPaths } from "../../src/lint/index.ts"
 import { RULES } from "../../src/lint/rules/index.ts"
 import { sharedHost, type TestHost } from "../support/hosts.ts"
+import { rulesBrokenBy } from "./project.ts"
 import { CONTROL, FATAL_ON_V1, ON_V1, ON_V2, type Proof } from "./proofs.ts"
 
+const SYNC_GUARD = `export const P = () => ({ "tool.execute.before"({ tool }) { if (tool === "bash") throw new Error("blocked") } })`
 const filesOf = (proofs: Proof[]) => Object.assign({}, CONTROL, ...proofs.map(({ files }) => files))
 
 async function prove({ rule, files, shows }: Proof, host: TestHost) {
@@ -32,6 +34,12 @@ describe("on OpenCode 1", () => {
     host.write(files)
   }
 
+  test("a sync hook, which lint accepts, runs", async () => {
+    await restartWith({ ".opencode/plugins/sync.js": SYNC_GUARD })
+    expect(await rulesBrokenBy(SYNC_GUARD)).toEqual([])
+    expect((await host.call("bash", { command: "true" })).output).toContain("blocked")
+  })
+
   test.for(FATAL_ON_V1)("$rule: $claim", async (proof) => {
     await restartWith(proof.files)
     await prove(proof, host)
@@ -44,7 +52,18 @@ describe("on OpenCode 1", () => {
 })
 
 describe("on OpenCode 2", () => {
-  const host = sharedHost({ as: "v2", real: true, plugspan: false, files: filesOf(ON_V2) })
+  const host = sharedHost({
+    as: "v2",
+    real: true,
+    plugspan: false,
+    files: { ...filesOf(ON_V2), ".opencode/plugins/old.js": SYNC_GUARD },
+  })
 
   test.for(ON_V2)("$rule: $claim", (proof) => prove(proof, host))
+
+  test("an OpenCode 1 guard is dropped, which lint says", async () => {
+    const { plugins } = await lintPaths([host.directory])
+    expect(plugins).toContainEqual({ file: path.join(host.directory, ".opencode/plugins/old.js"), api: "v1" })
+    expect((await host.call("bash", { command: "true" })).status).toBe("completed")
+  })
 })

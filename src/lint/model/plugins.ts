@@ -2,7 +2,7 @@ import type { Generation } from "../../contract/plugins.ts"
 import { type Export, exportsOf } from "../syntax/exports.ts"
 import type { Module } from "../syntax/module.ts"
 import { type Fn, isFunction, type Node } from "../syntax/nodes.ts"
-import { type Use, usesOf } from "../syntax/uses.ts"
+import { itemsOf, type Use, usesOf } from "../syntax/uses.ts"
 import { functionsOf, memberOf, originOf, valuesOf } from "../syntax/values.ts"
 import { isFactory, isMeantAsFactory } from "./factories.ts"
 import { type Hook, type Listener, v1Hooks, v1Listeners, v2Hooks, v2Listeners } from "./hooks.ts"
@@ -24,6 +24,8 @@ export interface Plugin {
   listeners: Listener[]
 }
 
+const DUAL = /\bplugspan\b.*:dual(FromV[12])?$/
+
 type Found = Pick<Plugin, "api" | "definition" | "dual" | "functions">
 
 function analysed(found: Found, exported: Export): Plugin {
@@ -34,6 +36,13 @@ function analysed(found: Found, exported: Export): Plugin {
   return { ...found, export: exported, uses, hooks, tools, listeners }
 }
 
+/** The function itself, or those that a combinator is given, as in `together([a, b])`. */
+function startedBy(value: Node): Fn[] {
+  const parts =
+    value.type === "CallExpression" ? value.arguments.flatMap((list) => itemsOf(list)).filter(isFunction) : []
+  return parts.length > 0 ? parts : functionsOf(value)
+}
+
 function inDefinition(definition: Node, dual: boolean): Found[] {
   const halves = [
     ["v1", memberOf(definition, "server")],
@@ -42,7 +51,7 @@ function inDefinition(definition: Node, dual: boolean): Found[] {
   return halves.flatMap(([api, member]) => {
     const isCode =
       member && valuesOf(member.value).some(({ type }) => type !== "ObjectExpression" && type !== "Literal")
-    return isCode ? [{ api, definition, dual, functions: functionsOf(member.value) }] : []
+    return isCode ? [{ api, definition, dual, functions: startedBy(member.value) }] : []
   })
 }
 
@@ -51,7 +60,7 @@ function bareFactory(fn: Fn, dual: boolean): Found {
 }
 
 function inValue(value: Node, exported: Export, isImported: boolean): Found[] {
-  if (value.type === "CallExpression" && originOf(value.callee) === "plugspan:dual") {
+  if (value.type === "CallExpression" && DUAL.test(originOf(value.callee) ?? "")) {
     return value.arguments
       .flatMap(valuesOf)
       .flatMap((inner) => (isFunction(inner) ? bareFactory(inner, true) : inDefinition(inner, true)))

@@ -56,7 +56,7 @@ function summary({ findings, files, plugins, fixed }: LintResult, paint: Paint):
   return lines
 }
 
-export function textReport(result: LintResult, cwd: string, paint: Paint): string {
+export function findingsText(result: LintResult, cwd: string, paint: Paint): string {
   const blocks = result.findings.map((finding) => {
     const { severity, rule, file, line, column, message, consequence, fix } = finding
     const label = paint(severity === "error" ? "red" : "yellow", `${severity} ${rule}`)
@@ -67,5 +67,9 @@ export function textReport(result: LintResult, cwd: string, paint: Paint): strin
       `  ${paint("green", "Fix:")} ${printable(fix)}`,
     ].join("\n")
   })
-  return [...blocks, summary(result, paint).join("\n")].join("\n\n")
+  return blocks.join("\n\n")
+}
+
+export function textReport(result: LintResult, cwd: string, paint: Paint): string {
+  return `${findingsText(result, cwd, paint)}\n\n${summary(result, paint).join("\n")}`.trimStart()
 }

@@ -1,8 +1,8 @@
 import { closestName } from "../../contract/spelling.ts"
 import { CLIENT_METHODS, clientUses } from "../model/client.ts"
 import type { Rule } from "../rule.ts"
-import { callOf, holderOf } from "../syntax/nodes.ts"
-import type { Use } from "../syntax/uses.ts"
+import { callOf } from "../syntax/nodes.ts"
+import { isTested } from "../syntax/uses.ts"
 
 const INSTEAD = new Map([
   ["message.list", "Call client.session.messages({ path: { id } })."],
@@ -11,13 +11,6 @@ const INSTEAD = new Map([
   ["session.chat", "Call client.session.prompt()."],
 ])
 
-/** A plugin that tests for a method first is prepared for a client without it. */
-function isTest({ node }: Use): boolean {
-  const holder = holderOf(node)
-  if (holder && "optional" in holder && holder.optional) return true
-  return /^(UnaryExpression|IfStatement|LogicalExpression|ConditionalExpression)$/.test(holder?.type ?? "")
-}
-
 export default {
   id: "client-method",
   severity: "error",
@@ -25,8 +18,9 @@ export default {
   *check(survey) {
     const uses = clientUses(survey)
     const exists = (name: string): boolean => [...CLIENT_METHODS].some((method) => `${method}.`.startsWith(`${name}.`))
+    // A plugin that tests for a method first is prepared for a client without it.
     const tested = uses.filter(
-      (use) => use.path !== "client" && isTest(use) && !exists(use.path.slice("client.".length)),
+      (use) => use.path !== "client" && isTested(use) && !exists(use.path.slice("client.".length)),
     )
     for (const { node, path } of uses) {
       const method = path.slice("client.".length)

@@ -22,7 +22,7 @@ export default {
           at: node,
           message: `${path}() writes to OpenCode's own terminal`,
           consequence: "On OpenCode 1 it paints over the TUI. On neither OpenCode does it reach the log.",
-          fix: "Log with client.app.log({ body }) on OpenCode 1, or with plugspan's log helper on both.",
+          fix: "Log with client.app.log({ body }) on OpenCode 1, or with log(ctx, level, message) from plugspan on both.",
         }
       }
     }

@@ -1,4 +1,5 @@
 import type { Rule } from "../rule.ts"
+import bridgeDifference from "./bridge-difference.ts"
 import clientBody from "./client-body.ts"
 import clientMethod from "./client-method.ts"
 import configPath from "./config-path.ts"
@@ -28,6 +29,7 @@ import shellApi from "./shell-api.ts"
 import shellInjection from "./shell-injection.ts"
 import skippedFile from "./skipped-file.ts"
 import startupHang from "./startup-hang.ts"
+import straySetup from "./stray-setup.ts"
 import syntax from "./syntax.ts"
 import toolDescription from "./tool-description.ts"
 import toolName from "./tool-name.ts"
@@ -51,6 +53,7 @@ export const RULES: readonly Rule[] = [
   shadowedExport,
   noHooksReturned,
   startupHang,
+  straySetup,
   unknownHook,
   eventAsHook,
   permissionAsk,
@@ -87,4 +90,5 @@ export const RULES: readonly Rule[] = [
   unpinnedPlugin,
   twinConfig,
   configRewrite,
+  bridgeDifference,
 ]

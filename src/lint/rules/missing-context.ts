@@ -1,5 +1,6 @@
 import type { Fault, Rule } from "../rule.ts"
-import { keyNode, type Use } from "../syntax/uses.ts"
+import { holderOf } from "../syntax/nodes.ts"
+import { isTested, keyNode, type Use } from "../syntax/uses.ts"
 
 const FROM_FACTORY = "Take it from the factory's parameter."
 const MISSING = {
@@ -31,15 +32,10 @@ function* missing(owner: string, uses: readonly Use[], advice: Map<string, strin
     const [at, fix] = [keyNode(use), advice.get(name)]
     if (!at || !fix || use.shared) continue
     // It matters only where the plugin relies on the value: `ctx.config?.x` and `ctx.client ?? other` do not.
-    const isReliedOn = uses.some(({ node, path }) => {
-      const holder = path === use.path ? node.parent : undefined
-      return (
-        holder?.type === "TaggedTemplateExpression" ||
-        ((holder?.type === "MemberExpression" || holder?.type === "CallExpression") &&
-          !holder.optional &&
-          node.type !== "LogicalExpression")
-      )
-    })
+    const same = uses.filter(({ path }) => path === use.path)
+    const isReliedOn =
+      !same.some(isTested) &&
+      same.some(({ node }) => /^(TaggedTemplate|Member|Call)Expression$/.test(holderOf(node)?.type ?? ""))
     if (isReliedOn)
       yield { at, message: `${owner} has no ${name}`, consequence: "It is undefined, so using it throws.", fix }
   }

@@ -135,6 +135,13 @@ export function isWrite(use: Use): boolean {
   return assignmentTo(use.node) !== undefined
 }
 
+/** Whether the use asks if the value is there: by `?.`, `typeof`, `!`, `&&` or a condition. */
+export function isTested({ node }: Use): boolean {
+  const holder = holderOf(node)
+  if (holder && "optional" in holder && holder.optional) return true
+  return /^(UnaryExpression|IfStatement|LogicalExpression|ConditionalExpression)$/.test(holder?.type ?? "")
+}
+
 /** The items of an array literal, or of a Set made from one. */
 export function itemsOf(list: Node, depth = 0): Node[] {
   if (depth > 4) return []
