@@ -1,4 +1,4 @@
-export type { Generation } from "./contract/plugins.ts"
+export type { Generation } from "./contract/generation.ts"
 export type { Toast } from "./contract/reporter.ts"
 export type { ChatBody, ChatMessage, ModelRequest, OfferedTool } from "./host/chat.ts"
 export type { HostEvent, LogEntry, PermissionReply, PermissionRequest, PluginStatus } from "./host/driver.ts"

@@ -1,7 +1,7 @@
 import type { Problem } from "./reporter.ts"
 import type * as V1 from "./v1.ts"
 
-export type Generation = "v1" | "v2"
+export type { Generation } from "./generation.ts"
 
 /** An imported OpenCode 1 plugin, not started yet. A file in `tools/` is one whose factory returns its tools. */
 export interface V1Plugin {

@@ -1,4 +1,4 @@
-import type { Generation } from "../contract/plugins.ts"
+import type { Generation } from "../contract/generation.ts"
 import type { LogLevel, Toast } from "../contract/reporter.ts"
 
 /** An event as the host sends it: OpenCode 1 fills `properties`, OpenCode 2 `data`. */

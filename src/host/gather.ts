@@ -31,6 +31,8 @@ export interface Gathered {
   /** What to watch for edits. */
   files: string[]
   config: Config
+  /** A config file that could not be read, and whose rules are therefore missing. */
+  brokenConfig?: Problem
   /** Undefined if nothing names plugspan. */
   plugspan?: Options
   worktree: string
@@ -96,7 +98,9 @@ export async function gather(wanted: Wanted): Promise<Gathered> {
   gathered.given = statusesOf(as, gathered, () => undefined).map(({ name }) => name)
   if (wanted.discover) {
     await addLoaded({ ...place, inside: as, progress }, wanted, gathered)
-    gathered.config = (await readConfig(place)).config
+    const { config, problems } = await readConfig(place)
+    gathered.config = config
+    gathered.brokenConfig = problems.find(({ subject }) => gathered.problems.some((other) => other.subject === subject))
   }
   if (wanted.plugspan === false) {
     const cause = `OpenCode ${as.slice(1)} does not run a plugin of the other generation without plugspan`

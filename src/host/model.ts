@@ -1,5 +1,5 @@
 import { OTHER, RENAMED_TOOLS } from "../contract/names.ts"
-import type { Generation } from "../contract/plugins.ts"
+import type { Generation } from "../contract/generation.ts"
 import { toolsInto } from "../translate/tools.ts"
 import type { ModelRequest } from "./chat.ts"
 

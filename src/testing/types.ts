@@ -1,4 +1,4 @@
-import type { Generation } from "../contract/plugins.ts"
+import type { Generation } from "../contract/generation.ts"
 import type { Toast } from "../contract/reporter.ts"
 import type { ModelRequest, OfferedTool } from "../host/chat.ts"
 import type { HostEvent, LogEntry, PermissionReply, PermissionRequest, PluginStatus } from "../host/driver.ts"

@@ -110,6 +110,13 @@ test.each([
   expect(await project({}).run(...args)).toEqual({ code: 2, stdout: "", stderr: expect.stringContaining(message) })
 })
 
+test("nothing runs when a config, and so its rules, cannot be read", async () => {
+  const { sandbox, run } = project({ "opencode.json": '{ "permission": { "edit": "deny" ' })
+  const outcome = await run("--as", "v1", "--call", 'write {"path":"b","content":""}')
+  expect(outcome).toMatchObject({ code: 2, stderr: expect.stringContaining("opencode.json") })
+  expect(existsSync(sandbox.path("b"))).toBe(false)
+})
+
 test("a plugin that fails or exits is no success", async () => {
   const { run } = project({
     "throws.js": `export const P = async () => { throw new Error("no key") }`,

@@ -58,6 +58,8 @@ export class Stage implements Orders {
 
   async play(): Promise<Report> {
     const { as, real, calls, prompt, command, agent } = this.#job
+    const broken = this.#gathered.brokenConfig
+    if (broken) throw new Error(`no call runs without the rules of ${broken.subject}: ${broken.cause}`)
     const host = await (this.#host ??= this.#start())
     const player = createPlayer(host, this.#model, this.#recorder)
     const turn = await (command
