@@ -63,14 +63,17 @@ function resultOf(state: ToolState, before?: ToolResultPart["result"]): ToolResu
   return content.length > 1 ? { type: "content", value: content } : { type: "text", value: asText(state.output) }
 }
 
+function isSameResult(a: ToolResultPart["result"], b: ToolResultPart["result"]): boolean {
+  return a.type === b.type && (a.type === "text" ? a.value === b.value : JSON.stringify(a) === JSON.stringify(b))
+}
+
 function stateOf(
   input: Record<string, unknown>,
   outcome: ToolResultPart | undefined,
   at: number,
   before?: ToolState,
 ): ToolState {
-  const unchanged = before && outcome && JSON.stringify(resultOf(before)) === JSON.stringify(outcome.result)
-  if (unchanged) return { ...before, input }
+  if (before && outcome && isSameResult(resultOf(before), outcome.result)) return { ...before, input }
   if (!outcome) return { status: "running", input, time: { start: at } }
   const time = { start: at, end: at }
   if (outcome.result.type === "error") return { status: "error", input, error: errorText(outcome.result.value), time }

@@ -14,7 +14,7 @@ type Location = V2Host["location"]
 type Input = Record<string, unknown>
 
 /** They change only the shell's own state, and need no permission. */
-const UNASKED = new Set(["cd", "pushd", "popd", "export", "declare", "typeset", "readonly", "local", "unset", "["])
+const UNASKED = new Set(["cd", "pushd", "popd", "export", "declare", "typeset", "readonly", "local", "unset"])
 const PATCHED_FILE = /^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.+)$/gm
 const RESOURCE_ARGUMENT: Record<string, string> = {
   glob: "pattern",
@@ -35,6 +35,10 @@ export function commandsIn(script: string): string[] {
     const { type, name, pos, end, source: own = source } = members as Command & { source?: string }
     if (type === "Command" && name && !UNASKED.has(name.value)) commands.add(own.slice(pos, end))
     for (const member of Object.values(members)) visit(member, own)
+    // A redirection writes to a file even where no command is named.
+    if (type === "Command" && name) return
+    for (const redirect of (node as Partial<Command>).redirects ?? [])
+      commands.add(own.slice(redirect.pos, redirect.end))
   }
   const tree = parse(script)
   visit(tree, script)

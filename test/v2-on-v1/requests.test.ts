@@ -7,6 +7,7 @@ const PLUGIN = v2Plugin(`
   const user = (text) => ({ role: "user", content: [{ type: "text", text }] })
   await ctx.session.hook("prompt", (e) => {
     if (e.prompt.text.includes("SHOUT")) { mark([e.prompt.text, e.delivery, e.messageID.slice(0, 4)]); e.prompt.text += " LOUDLY" }
+    if (e.prompt.text === "REFUSED") throw new Error("prompt-refused")
     if (e.prompt.text.includes("ATTACH")) e.prompt.files = [{ uri: "file://" + ctx.location.directory + "/a.txt", name: "a.txt" }]
   })
   await ctx.session.hook("context", (e) => {
@@ -57,7 +58,7 @@ const { same, v1 } = onBoth({
 })
 const wire = (request: { body: object }) => JSON.stringify(request.body)
 
-describe("`session.context` hook", () => {
+describe("the context hook", () => {
   // First, because the bridge has not seen this agent's system prompt yet.
   test("rewrites the system prompt", async () => {
     const seen = await same(async (host) => {
@@ -67,7 +68,7 @@ describe("`session.context` hook", () => {
     expect(seen).toEqual([["new-rule"], ["new-rule"]])
   })
 
-  test("runs once for a request, and changes its system prompt, messages, options and tools", async () => {
+  test("`session.context` runs once for a request, and changes its system prompt, messages, options and tools", async () => {
     const seen = await same(async (host, marks) => {
       const { request, tools } = await host.turn("ADD")
       const { temperature, max_tokens, max_completion_tokens, reasoning_effort } = request.body
@@ -122,6 +123,14 @@ test("`session.prompt` hook edits the stored message, and attaches files", async
     return [marks(), request.user[0], wire(request).includes("a zebra")]
   })
   expect(seen).toEqual([[["SHOUT", "steer", "msg_"]], "SHOUT LOUDLY", true])
+})
+
+test("a throw in the prompt hook rejects the plugin's own prompt, and leaves the session idle", async () => {
+  const code = `const { id: sessionID } = await ctx.session.create({ title: "refusing" })
+    const outcome = await ctx.session.prompt({ sessionID, text: "REFUSED" }).catch((error) => error.message)
+    await ctx.session.wait({ sessionID })
+    return [outcome, await ctx.session.context({ sessionID })]`
+  expect(await same((host) => run(host, code))).toEqual(["prompt-refused", []])
 })
 
 test("`session.title` hook changes the request, or names the session itself", async () => {

@@ -37,7 +37,7 @@ const pick = (events: any[], ...keys: string[]) =>
   events.map((event) => [event.type, ...keys.flatMap((key) => event[key] ?? [])])
 
 describe("events", () => {
-  test("`event.subscribe` gives `session.created`, `session.inbox.*`, `session.execution.*`, `session.step.*`, `session.tool.*` and `session.text.*` in order", async () => {
+  test("`event.subscribe` gives, in order: `session.created` `session.inbox.enqueued` `session.execution.started` `session.inbox.delivered` `session.step.started` `session.tool.input.started` `session.tool.input.ended` `session.tool.called` `session.tool.success` `session.tool.failed` `session.step.ended` `session.text.started` `session.text.delta` `session.text.ended` `session.execution.succeeded`", async () => {
     // OpenCode 2 starts its plugins too late for the first session.
     await same(async (host) => (await host.turn()).text)
     const seen = await same(async (host) => {
@@ -91,7 +91,35 @@ describe("events", () => {
     ])
   })
 
-  test("a turn that the model or a hook fails ends once, as failed", async () => {
+  test("`session.usage.updated` and the session itself hold the sum of its steps", async () => {
+    const seen = await same(async (host) => {
+      const { session } = await host.turn("go", [
+        { tool: "read", args: { path: "a.txt" }, tokens: 100 },
+        { text: "bye", tokens: 20 },
+      ])
+      await host.turn("more", [{ text: "bye", tokens: 3 }], { session })
+      const latest = async () => (await heard(host, session, /usage/)).at(-1).tokens.input
+      await host.until(async () => (await latest()) >= 123)
+      return [
+        await latest(),
+        await run(host, `return (await ctx.session.get({ sessionID: "${session}" })).tokens.input`),
+      ]
+    })
+    expect(seen).toEqual([123, 123])
+  })
+
+  test("`session.retry.scheduled` comes before a request is sent again", async () => {
+    const seen = await same(async (host) => {
+      const { session, text } = await host.turn("go", [{ error: { status: 503, message: "overloaded" } }, "recovered"])
+      return [text, (await heard(host, session, /retry|execution/)).map(({ type }) => type)]
+    })
+    expect(seen).toEqual([
+      "recovered",
+      ["session.execution.started", "session.retry.scheduled", "session.execution.succeeded"],
+    ])
+  })
+
+  test("a turn that the model or a hook fails ends once, with `session.execution.failed`", async () => {
     const seen = await same(async (host) => {
       const turns = [await host.turn("go", [{ error: "model-broke" }]), await host.turn("EXPLODE")]
       const ends = await Promise.all(turns.map(({ session }) => heard(host, session, ENDED)))
@@ -123,7 +151,7 @@ describe("events", () => {
     ])
   })
 
-  test("`session.compact` compacts, with `session.compaction.*` events and no text events", async () => {
+  test("`session.compact` compacts, with `session.compaction.started`, `session.compaction.ended` and no text events", async () => {
     const seen = await same(async (host) => {
       const { session } = await host.turn("go", ["said"])
       const types = await run(
@@ -230,7 +258,7 @@ describe("methods", () => {
     expect(seen).toEqual([["plan", "plan"], [["session.agent.selected", "plan"]]])
   })
 
-  test("`session.interrupt` stops a turn that waits on `form.created`", async () => {
+  test("`session.interrupt` stops a turn that waits on `form.created`, with `session.step.failed` and `session.execution.interrupted`", async () => {
     const questions = [{ header: "Pet", question: "Which one?", options: [{ label: "Cat", description: "Purrs" }] }]
     const seen = await same(async (host) => {
       const code = `const { id: sessionID } = await ctx.session.create({ title: "asking" })

@@ -9,7 +9,7 @@ const HOOKS = v2Plugin(`
     if (e.tool === "run") return
     if (text.includes("watch")) mark(["before", e.tool, e.input.path ?? e.input.agent ?? e.input.command ?? e.input.text, e.agent, e.sessionID.slice(0, 4), e.messageID.slice(0, 4), e.id.slice(0, 4)])
     if (text.includes("forbidden")) throw new Error("not-allowed")
-    if (e.input.command === "echo first") e.input = { command: "echo second" }
+    if (e.input.command === "echo first" && Object.keys(e.input).length === 1) e.input = { command: "echo second" }
     if (e.input.path === "alias.txt") e.input.path = "a.txt"
     if (e.input.pattern === "rename") e.tool = "grep"
   })
@@ -238,6 +238,7 @@ describe("permissions", () => {
       await host.turn("go", [
         shell("echo judge $(echo inner) | cat && cd sub"),
         shell("echo ask judge"),
+        shell("{ echo a; } > judge.log; > judge.log2"),
         shell("echo no judge"),
         { tool: "read", args: { path: `${host.directory}/sub/judge.txt` } },
         { tool: "write", args: { path: `${host.home}/judge/out.txt`, content: "" } },
@@ -248,6 +249,7 @@ describe("permissions", () => {
     expect(seen.map((mark) => mark.slice(0, 3))).toEqual([
       ["shell", ["echo judge $(echo inner)", "echo inner", "cat"], "allow"],
       ["shell", ["echo ask judge"], "ask"],
+      ["shell", ["echo a", "> judge.log", "> judge.log2"], "allow"],
       ["read", ["sub/judge.txt"], "allow"],
       ["external_directory", ["<home>/judge/*"]],
       ["edit", ["<home>/judge/out.txt"], "allow"],

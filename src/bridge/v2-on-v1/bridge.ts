@@ -56,6 +56,11 @@ export class Bridge {
     this.runtime.onChange(() => this.refresh())
   }
 
+  /** Whether hooks are held back, because some plugin has not finished starting. */
+  get isHeld(): boolean {
+    return this.state === "starting" || this.#stragglers !== undefined
+  }
+
   /** Whether any plugin has one of these OpenCode 2 hooks. */
   uses(...hooks: string[]): Needed {
     return () => hooks.some((hook) => this.runtime.hooks.has(hook))
@@ -86,9 +91,7 @@ export class Bridge {
 
   /** For work that nothing awaits. */
   background(what: string, job: () => unknown): Promise<void> {
-    return (async () => void (await job()))().catch((error) => {
-      if (this.state !== "stopped") this.report([], `${what} failed: ${causeOf(error)}`)
-    })
+    return (async () => void (await job()))().catch((error) => this.#failed(what, error))
   }
 
   /** Marks work that must be over before the plugins stop. */
@@ -134,11 +137,21 @@ export class Bridge {
   }
 
   #hear({ type, properties }: Event): void {
-    // What is known of sessions stays true for as long as any event is heard.
+    const failed = (error: unknown): void => this.#failed(`Handling ${type}`, error)
     for (const { needed, handlers } of this.#listeners) {
       const handler = handlers[type] as AnyHandler | undefined
-      if (handler && (handlers === this.sessions.handlers || needed()))
-        void this.background(`Handling ${type}`, () => handler(properties))
+      // What is known of sessions stays true for as long as any event is heard.
+      if (!handler || (handlers !== this.sessions.handlers && !needed())) continue
+      try {
+        const outcome = handler(properties)
+        if (outcome instanceof Promise) outcome.catch(failed)
+      } catch (error) {
+        failed(error)
+      }
     }
+  }
+
+  #failed(what: string, error: unknown): void {
+    if (this.state !== "stopped") this.report([], `${what} failed: ${causeOf(error)}`)
   }
 }

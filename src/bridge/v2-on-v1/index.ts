@@ -1,7 +1,8 @@
 import path from "node:path"
-import { V2_HOOKS } from "../../contract/hooks.ts"
+import { EVENTS } from "../../contract/events.ts"
 import type { Tracer, V2Plugin } from "../../contract/plugins.ts"
 import type { Reporter } from "../../contract/reporter.ts"
+import { V2_ON_V1 } from "../../contract/support/v2-on-v1.ts"
 import type * as V1 from "../../contract/v1.ts"
 import type { Env } from "../../load/options.ts"
 import { opencodeFolder } from "../../load/places.ts"
@@ -33,7 +34,6 @@ export interface BridgeOptions {
 
 /** The OpenCode 2 whose plugin API the bridge provides. */
 const APP = { name: "plugspan", version: "2.2.5", channel: "latest" }
-const NEVER_FIRED = /^session\.(retry|experimental\.ws\..*)$/
 
 /** Handlers of one hook run in this order, which is OpenCode 2's. */
 function addFamilies(bridge: Bridge): void {
@@ -68,9 +68,8 @@ export async function bridgeV2OnV1(
     location: { directory, project: { id: project.id, directory: root, canonical: root } },
     methods: {},
     storageFolder: path.join(opencodeFolder("data", env), "plugspan", "storage"),
-    fires: (hook) =>
-      !NEVER_FIRED.test(hook) &&
-      Object.entries(V2_HOOKS).some(([domain, names]) => names.some((name) => hook === `${domain}.${name}`)),
+    fires: (hook) => (V2_ON_V1.Hooks?.[hook]?.level ?? "none") !== "none",
+    sends: (type) => EVENTS.v2.includes(type) && V2_ON_V1.Events?.[type]?.level !== "none",
   })
   addFamilies(bridge)
   bridge.hooks.dispose = () => bridge.stop().finally(() => stopIntercepting(bridge))

@@ -24,6 +24,7 @@ type Addressed = { sessionID: string; requestID: string }
 
 const HOOK = "permission.evaluate"
 const REQUESTS_KEPT = 1000
+const ASKED_ALIKE = new Set(["shell", "read", "edit", "glob", "grep", "webfetch", "websearch", "skill", "subagent"])
 
 export function bridgePermission(bridge: Bridge, tools: Tools): void {
   const { runtime, sessions, names, input: host } = bridge
@@ -45,15 +46,17 @@ export function bridgePermission(bridge: Bridge, tools: Tools): void {
     return { byRules, effect, message }
   }
 
-  /** Throws if the request is denied. */
-  async function decide(request: Request): Promise<Decision> {
+  /** Throws if the request is denied. `exact` says that OpenCode 1 would make this very request. */
+  async function decide(request: Request, exact: boolean): Promise<Decision> {
     const { action, resources, sessionID, agent = sessions.speaker(sessionID).agent } = request
     // OpenCode 1's rules name files from the worktree's root.
     const isFile = action === "read" || action === "edit"
     const patterns = isFile
       ? resources.map((file) => path.relative(host.worktree, path.resolve(host.directory, file)))
       : resources
-    const byRules = effectOf(await sessions.rules(sessionID, agent), action, patterns)
+    const ruled = effectOf(await sessions.rules(sessionID, agent), action, patterns)
+    // Where OpenCode 1 asks in its own way, it is left to apply its rules, and only the hooks can stop the call here.
+    const byRules = ruled === "deny" && !exact ? "ask" : ruled
     const decision: Decision = byRules === "deny" ? { byRules, effect: "deny" } : await evaluate(request, byRules)
     if (decision.effect === "deny") throw blockedError(decision.message ?? `Permission denied: ${action}`)
     return decision
@@ -76,7 +79,7 @@ export function bridgePermission(bridge: Bridge, tools: Tools): void {
     const { sessionID, agent, messageID } = sessions.speaker(input.sessionID)
     for (const own of permissionRequests(tool, names.intoV2.args(input.tool, args), runtime.host.location)) {
       const request: Request = { sessionID, agent, ...own, source: { type: "tool", messageID, id: input.callID } }
-      const decision = await decide(request)
+      const decision = await decide(request, ASKED_ALIKE.has(request.action))
       if (decision.effect !== "ask" || decision.byRules === "ask") continue
       const asking = request.action === "shell" && askingCommand(args.command, await sessions.rules(sessionID, agent))
       if (!asking) throw cannotAsk(request, decision)
@@ -127,7 +130,7 @@ export function bridgePermission(bridge: Bridge, tools: Tools): void {
       await reply(input.requestID, input.decision, input.message)
     },
     async "permission.assert"(request: Request) {
-      const decision = await decide(request)
+      const decision = await decide(request, true)
       if (decision.effect === "allow") return
       // Only a running tool of ours can make OpenCode 1 ask.
       const callers = [...tools.running].filter(({ sessionID }) => sessionID === request.sessionID)

@@ -3,6 +3,7 @@ import type { Agent } from "@opencode-ai/sdk/v2"
 import { RecentMap } from "../../contract/recent.ts"
 import type * as V1 from "../../contract/v1.ts"
 import type { Selection } from "../../translate/history.ts"
+import { tokensToV2 } from "../../translate/history-to-v2.ts"
 import { rulesetToV2 } from "../../translate/permissions.ts"
 import { step } from "./api.ts"
 import type { Bridge, EventHandlers } from "./bridge.ts"
@@ -24,6 +25,12 @@ export const GENERATING = "plugspan: generate"
 
 /** Far more sessions than are ever at work together. Older ones are looked up again. */
 export const SESSIONS_KEPT = 1000
+
+function sum(...both: [V1.Session["tokens"], V1.Session["tokens"]]): V1.Session["tokens"] {
+  const [a, b] = [tokensToV2(both[0]), tokensToV2(both[1])]
+  const cache = { read: a.cache.read + b.cache.read, write: a.cache.write + b.cache.write }
+  return { input: a.input + b.input, output: a.output + b.output, reasoning: a.reasoning + b.reasoning, cache }
+}
 
 /** What the bridge knows of OpenCode 1's sessions and agents, mostly from its events. */
 export class Sessions {
@@ -52,6 +59,11 @@ export class Sessions {
       },
       "session.updated": keep,
       "session.deleted": ({ info }) => this.#infos.delete(info.id),
+      // OpenCode 1 adds a step's usage to its session without an event.
+      "message.part.updated": ({ part }) => {
+        const info = part.type === "step-finish" && this.#infos.get(part.sessionID)
+        if (info) keep({ info: { ...info, cost: (info.cost ?? 0) + part.cost, tokens: sum(info.tokens, part.tokens) } })
+      },
       "message.updated": ({ info: { role, sessionID, agent, id, time } }) => {
         if (role === "assistant" && !("completed" in time && time.completed))
           this.#speakers.set(sessionID, { sessionID, agent, messageID: id })
@@ -62,6 +74,11 @@ export class Sessions {
 
   forget(): void {
     this.#infos.clear()
+  }
+
+  /** The session, if its events have been heard. */
+  known(sessionID: string): V1.Session | undefined {
+    return this.#infos.get(sessionID)
   }
 
   async info(sessionID: string): Promise<V1.Session> {

@@ -8,7 +8,7 @@ import { step } from "./api.ts"
 import type { Bridge } from "./bridge.ts"
 import { callKey } from "./failures.ts"
 import type { Speaker } from "./sessions.ts"
-import { isHostTool } from "./tool-names.ts"
+import { isHostTool, type ToolNames } from "./tool-names.ts"
 import { type HostResult, readResult, writeResult } from "./tool-results.ts"
 import type { Tools } from "./tools.ts"
 import { runOriginal, startWrapper, type Wrapping } from "./wrapped-tools.ts"
@@ -22,10 +22,16 @@ const AFTER = "tool.execute.after"
 const ENDS_THE_STEP =
   /^(The user rejected permission to use this specific tool call\.$|The user dismissed this question|Tool execution aborted$)/
 
+/** OpenCode 1's shell tool needs a description, which OpenCode 2 has no place for. It stays out of the hooks' sight. */
+function inputOf(names: ToolNames, tool: string, args: Record<string, unknown>): unknown {
+  if (tool !== "bash" || names.pluginTool("shell")) return names.intoV2.args(tool, args)
+  const { description: _, ...input } = args
+  return input
+}
+
 function replaceInPlace(args: Record<string, unknown>, edited: unknown, tool: string): void {
   if (edited === args) return
   if (!isRecord(edited)) throw toolError(`A hook replaced the input of "${tool}" with something that is no object`)
-  // OpenCode 1's shell tool needs a description, which OpenCode 2 has no place for.
   for (const key of Object.keys(args))
     if (!(key in edited) && !(tool === "shell" && key === "description")) delete args[key]
   Object.assign(args, edited)
@@ -47,7 +53,7 @@ export function bridgeToolHooks(bridge: Bridge, tools: Tools): void {
         tool,
         ...sessions.speaker(input.sessionID),
         id: input.callID,
-        input: names.intoV2.args(input.tool, args),
+        input: inputOf(names, input.tool, args),
       }
       await runtime.trigger(BEFORE, call)
       if (call.tool !== tool) {

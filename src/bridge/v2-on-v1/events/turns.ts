@@ -4,7 +4,7 @@ import type { SessionStatus } from "@opencode-ai/sdk/v2"
 import { RecentMap } from "../../../contract/recent.ts"
 import { causeOf } from "../../../contract/reporter.ts"
 import type * as V1 from "../../../contract/v1.ts"
-import { errorToV2, saidToV2 } from "../../../translate/history-to-v2.ts"
+import { errorToV2, saidToV2, tokensToV2 } from "../../../translate/history-to-v2.ts"
 import type { Bridge, Needed } from "../bridge.ts"
 import { SESSIONS_KEPT } from "../sessions.ts"
 import type { Emit } from "./index.ts"
@@ -50,6 +50,13 @@ export function followTurns(bridge: Bridge, needed: Needed, emit: Emit): void {
     if (turn.step?.id === info.id && info.time.completed) {
       turn.step.end(info)
       turn.step = undefined
+      const session = sessions.known(info.sessionID)
+      if (session)
+        emit("session.usage.updated", {
+          sessionID: session.id,
+          cost: session.cost ?? 0,
+          tokens: tokensToV2(session.tokens),
+        })
       turn.failure ??= info.error && errorToV2(info.error)
     }
     if (info.time.completed || turn.step?.id === info.id) return

@@ -1,6 +1,7 @@
 // The methods of `ctx.session` that set a session to work, wait for it or stop it.
 import type { SessionCommandInput, SessionPromptInput, SessionSyntheticInput } from "@opencode/client"
 import type * as V1 from "../../../contract/v1.ts"
+import { selectionOf } from "../../../translate/history.ts"
 import { newMessageID } from "../../../translate/ids.ts"
 import { modelRefToV2 } from "../../../translate/models.ts"
 import { promptToV1 } from "../../../translate/prompt.ts"
@@ -9,6 +10,7 @@ import type { Methods } from "../../../v2/host.ts"
 import { step } from "../api.ts"
 import type { Bridge } from "../bridge.ts"
 import type { Outgoing } from "../sessions.ts"
+import { followActivity } from "./activity.ts"
 
 type Addressed = { sessionID: string }
 type Sendable = Pick<SessionSyntheticInput, "sessionID" | "id" | "delivery" | "resume">
@@ -21,58 +23,16 @@ function partsOf(prompt: Pick<SessionPromptInput, "text" | "files" | "agents">):
 
 export function turnMethods(bridge: Bridge): Methods {
   const { api, sessions, runtime } = bridge
-  const waiters = new Map<string, (() => void)[]>()
+  const { isBusy, idle, wake, admit } = followActivity(bridge)
   const route = (sessionID: string, action: string): string => `/session/${step(sessionID)}/${action}`
-
-  function settle({ sessionID = "" }: { sessionID?: string }): void {
-    const waiting = waiters.get(sessionID) ?? []
-    if (sessions.waking.has(sessionID) || !waiters.delete(sessionID)) return
-    for (const resolve of waiting) resolve()
-    bridge.refresh()
-  }
-  function woke(sessionID: string): void {
-    if (sessions.waking.delete(sessionID)) bridge.refresh()
-  }
-  bridge.onEvents(() => waiters.size > 0 || sessions.waking.size > 0, {
-    "session.status": ({ sessionID, status }) => (status.type === "idle" ? settle({ sessionID }) : woke(sessionID)),
-    // A prompt that OpenCode 1 refuses never makes the session busy.
-    "session.error": ({ sessionID = "" }) => sessions.waking.has(sessionID) && (woke(sessionID), settle({ sessionID })),
-    "session.deleted": ({ info }) => (woke(info.id), settle({ sessionID: info.id })),
-  })
-
-  const isBusy = async (sessionID: string): Promise<boolean> =>
-    sessionID in (await api<object>("GET", "/session/status"))
-
-  async function wait({ sessionID }: Addressed): Promise<void> {
-    await sessions.info(sessionID)
-    const idle = new Promise<void>((resolve) => waiters.set(sessionID, [...(waiters.get(sessionID) ?? []), resolve]))
-    bridge.refresh()
-    if (!sessions.waking.has(sessionID) && !(await isBusy(sessionID))) settle({ sessionID })
-    await idle
-  }
 
   /** OpenCode 1 would fall back to its default agent, where OpenCode 2 keeps the session's. */
   async function speakingAs(
     sessionID: string,
   ): Promise<{ agent?: string; model?: V1.UserMessage["model"]; variant?: string }> {
     const { agent, model } = await sessions.info(sessionID)
-    const own = model && {
-      providerID: model.providerID,
-      modelID: model.id,
-      variant: model.variant === "default" ? undefined : model.variant,
-    }
-    const chosen = { agent, model: own, ...sessions.switched.get(sessionID) }
+    const chosen = { agent, model: model && selectionOf("", model).model, ...sessions.switched.get(sessionID) }
     return { ...chosen, variant: chosen.model?.variant }
-  }
-
-  function wake(sessionID: string, start: () => Promise<unknown>): Promise<unknown> {
-    sessions.waking.add(sessionID)
-    bridge.refresh()
-    return start().catch((error) => {
-      woke(sessionID)
-      settle({ sessionID })
-      throw error
-    })
   }
 
   async function send(
@@ -90,14 +50,14 @@ export function turnMethods(bridge: Bridge): Methods {
     else if (delivery === "queue" && (await isBusy(sessionID))) {
       // Its id must sort after the messages that come meanwhile, so OpenCode 1 chooses it.
       void bridge.background("Sending a queued prompt", () =>
-        wait({ sessionID }).then(() => wake(sessionID, () => post("prompt_async", {}))),
+        idle(sessionID).then(() => wake(sessionID, () => post("prompt_async", {}))),
       )
-    } else await wake(sessionID, () => post("prompt_async", { messageID }))
+    } else await admit(sessionID, messageID, () => post("prompt_async", { messageID }))
     return { id: messageID, sessionID, time: { created: Date.now() }, type, payload, delivery: delivery ?? "steer" }
   }
 
   return {
-    "session.wait": wait,
+    "session.wait": ({ sessionID }: Addressed) => sessions.info(sessionID).then(() => idle(sessionID)),
     "session.prompt": ({ text, files, agents, ...input }: SessionPromptInput) =>
       send(input, "user", { text }, partsOf({ text, files, agents })),
     "session.synthetic": ({ text, ...input }: SessionSyntheticInput) =>
