@@ -1,12 +1,21 @@
-import { defineConfig } from "tsdown"
+import { defineConfig, type UserConfig } from "tsdown"
 
-const shared = { platform: "node", fixedExtension: false, logLevel: "warn" } as const
-
-export default defineConfig({
-  ...shared,
-  // A `.entry.ts` file is started by path: as a child process, a worker or a loader.
-  entry: ["src/*.ts", "src/cli/main.ts", "src/cli/commands/*.ts", "src/**/*.entry.ts"],
+const shared: UserConfig = {
+  platform: "node",
+  fixedExtension: false,
+  logLevel: "warn",
   root: "src",
-  dts: process.env.PLUGSPAN_BUNDLE_TYPES !== "0" && { entry: ["src/index.ts", "src/guard.ts", "src/testing.ts"] },
-  deps: { neverBundle: [/^@opencode(-ai)?\//, /^effect(\/|$)/, "bun"] },
-})
+  deps: { neverBundle: [/^@opencode(-ai)?\//, /^effect(\/|$)/, "bun"], alwaysBundle: ["commander"], onlyBundle: false },
+}
+const LINT = "src/cli/commands/lint.ts"
+
+export default defineConfig([
+  {
+    ...shared,
+    // A `.entry.ts` file is started by path: as a child process, a worker or a loader.
+    entry: ["src/*.ts", "src/cli/main.ts", "src/cli/commands/*.ts", "src/**/*.entry.ts", `!${LINT}`],
+    dts: process.env.PLUGSPAN_BUNDLE_TYPES !== "0" && { entry: ["src/index.ts", "src/guard.ts", "src/testing.ts"] },
+  },
+  // On its own, because loading the chunks that it would share takes longer than linting a plugin.
+  { ...shared, entry: { "cli/commands/lint": LINT }, dts: false },
+])

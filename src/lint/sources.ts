@@ -12,6 +12,7 @@ export interface Unreadable {
 }
 
 const MAX_FILE_MB = 50
+const TYPICAL_FILE_CHARACTERS = 2000
 const LARGE_JOB_CHARACTERS = 150_000
 
 /** Reads and parses each file once. */
@@ -19,7 +20,11 @@ export class Sources implements ModuleHost {
   readonly unreadable: Unreadable[] = []
   readonly #modules = new Map<string, Module | undefined>()
   readonly #targets = new Map<string, string | undefined>()
-  #characters = 0
+  #characters: number
+
+  constructor(expectedFiles = 0) {
+    this.#characters = expectedFiles * TYPICAL_FILE_CHARACTERS
+  }
 
   get modules(): Module[] {
     return [...this.#modules.values()].filter((module) => module !== undefined)
@@ -27,8 +32,8 @@ export class Sources implements ModuleHost {
 
   read(file: string): Source | undefined {
     try {
-      if (fs.statSync(file).size > MAX_FILE_MB << 20) throw new Error(`It is larger than ${MAX_FILE_MB} MB`)
       const text = fs.readFileSync(file, "utf8")
+if (text.length > MAX_FILE_MB << 20) throw new Error(`It is larger than ${MAX_FILE_MB} MB`)
       this.#characters += text.length
       return { path: file, text }
     } catch (error) {

@@ -1,4 +1,4 @@
-import { type Command, Option } from "commander"
+import type { Command } from "commander"
 import { defaultPaths } from "../../lint/default-paths.ts"
 import { type LintOptions, lintPaths } from "../../lint/index.ts"
 import { jsonReport, sarifReport } from "../../lint/report/json.ts"
@@ -33,15 +33,15 @@ export function define(command: Command): void {
     .argument("[path...]", "files and folders (default: this project's plugins and config)")
     .option("--fix", "make the changes that are safe")
     .addOption(
-      new Option("--as <host>", "also show what differs for plugins bridged to this OpenCode").choices(["v1", "v2"]),
+      command.createOption("--as <host>", "also show what differs for plugins bridged to this OpenCode").choices(["v1", "v2"]),
     )
     .option("--ignore <rule>", "leave out a rule (repeatable)", (ids, earlier: string[] = []) => [
       ...earlier,
       ...ids.split(","),
     ])
     .option("--quiet", "show errors only")
-    .addOption(new Option("--strict", "exit with 1 for warnings too").conflicts("quiet"))
-    .addOption(new Option("--json", "print one JSON object").conflicts("sarif"))
+    .addOption(command.createOption("--strict", "exit with 1 for warnings too").conflicts("quiet"))
+    .addOption(command.createOption("--json", "print one JSON object").conflicts("sarif"))
     .option("--sarif", "print SARIF 2.1.0, for code scanning")
     .option("--rules", "list the rules")
     .action(lint)

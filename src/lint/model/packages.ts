@@ -73,6 +73,8 @@ export class Packages {
   readonly #sources: Sources
   readonly #known = new Map<string, Package | undefined>()
 
+  readonly #around = new Map<string, Package[]>()
+
   constructor(sources: Sources) {
     this.#sources = sources
   }
@@ -98,7 +100,10 @@ export class Packages {
 
   /** The packages around a file, nearest first. */
   around(file: string): Package[] {
-    return upwards(path.dirname(file)).flatMap((folder) => this.at(folder) ?? [])
+    const parent = path.dirname(file)
+    const around = this.#around.get(parent) ?? upwards(parent).flatMap((folder) => this.at(folder) ?? [])
+    this.#around.set(parent, around)
+    return around
   }
 
   owning(file: string): Package | undefined {

@@ -56,7 +56,7 @@ export async function survey(
   named: Set<string>,
   as: Generation | undefined,
 ): Promise<Survey> {
-  const sources = new Sources()
+  const sources = new Sources(files.length)
   const packages = new Packages(sources)
   const manifests: Package[] = []
   const configs: Config[] = []

@@ -40,7 +40,7 @@ function pastedInto(node: Node): Node | undefined {
   if (holder?.type === "TemplateLiteral") return holder.parent?.type === "TaggedTemplateExpression" ? undefined : holder
   if (holder?.type === "BinaryExpression" && holder.operator === "+") return holder
   // Its double quotes leave $(…) active.
-  return holder?.type === "CallExpression" && originOf(holder.callee) === "global:JSON.stringify" ? holder : undefined
+  return holder?.type === "CallExpression" && lastName(holder.callee) === "stringify" && originOf(holder.callee) === "global:JSON.stringify" ? holder : undefined
 }
 
 function runsCommandLine(call: Of<"CallExpression">): boolean {
@@ -100,7 +100,7 @@ export default {
   summary: "Text from the model or the user is pasted into a shell command",
   *check({ hooks, listeners, tools }) {
     const sources = [
-      ...[...hooks, ...listeners].flatMap(({ uses }) => uses),
+      ...[...hooks, ...listeners].flatMap(({ uses }) => uses.filter(({ node }) => pastedInto(node))),
       ...tools.flatMap((tool) => tool.uses.filter((use) => pastedInto(use.node) && isTextArgument(tool, use))),
     ]
     for (const { node } of injected(sources)) {

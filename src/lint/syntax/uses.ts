@@ -16,7 +16,7 @@ interface Trail {
   path: string
   shared: boolean
   /** The key that the value has been put under, as in `helper({ client })`. */
-  under?: string | undefined
+  under: string | undefined
   steps: number
 }
 
@@ -107,7 +107,7 @@ class Tracker {
 export function usesOf(functions: readonly Fn[], ...names: string[]): Use[] {
   const tracker = new Tracker()
   for (const fn of functions) {
-    for (const [index, path] of names.entries()) tracker.bind(fn.params[index], { path, shared: false, steps: 0 })
+    for (const [index, path] of names.entries()) tracker.bind(fn.params[index], { path, shared: false, under: undefined, steps: 0 })
   }
   return tracker.uses
 }
@@ -115,15 +115,15 @@ export function usesOf(functions: readonly Fn[], ...names: string[]): Use[] {
 /** Where the value of an expression goes, under the path `name`. */
 export function usesFrom(expression: Node, name: string): Use[] {
   const tracker = new Tracker()
-  tracker.follow(expression, { path: name, shared: false, steps: 0 })
+  tracker.follow(expression, { path: name, shared: false, under: undefined, steps: 0 })
   return tracker.uses
 }
 
 /** The uses at or below `prefix`, with `name` in its place. */
 export function usesBelow(uses: readonly Use[], prefix: string, name: string): Use[] {
   return uses
-    .filter(({ path }) => path === prefix || path.startsWith(`${prefix}.`))
-    .map((use) => ({ ...use, path: name + use.path.slice(prefix.length) }))
+    .filter(({ path }) => path.startsWith(prefix) && (path[prefix.length] ?? ".") === ".")
+    .map(({ node, path, shared }) => ({ node, path: name + path.slice(prefix.length), shared }))
 }
 
 /** The key of a use that takes a member, as written: `args` in `input.args` and in `{ args }`. */
@@ -182,6 +182,7 @@ function counterparts(node: Node): Node[] {
 
 /** The strings that the value at `path` is compared with: by `===`, `switch`, `includes` or `has`. */
 export function comparedWith(uses: readonly Use[], path: string): Named[] {
-  const compared = uses.filter((use) => use.path === path || use.path === `${path}.toLowerCase.()`)
+  const lowered = `${path}.toLowerCase.()`
+const compared = uses.filter((use) => use.path === path || use.path === lowered)
   return namesIn([...new Set(compared.flatMap(({ node }) => counterparts(node)))])
 }
