@@ -83,6 +83,7 @@ test("for each OpenCode it shows how every plugin loads, with its hooks, tools a
     expect(plugin["new.js"]).toMatchObject({ hooks: ["tool.execute.before", "tool.transform"], tools: ["twice"] })
   }
   expect(hosts[0].plugin["lib/listed.js"].findings).toContainEqual(found("bridge-limit", "chat.message"))
+  expect(hosts[1].plugin["new.js"].findings).toContainEqual(found("bridge-limit", "tool.execute.before"))
   expect(out).not.toContain("secret-option")
   expect(code).toBe(0)
 })
