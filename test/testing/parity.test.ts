@@ -45,7 +45,7 @@ describe.each([
   const options = {
     as,
     config: CONFIG,
-    plugins: [[new URL(`fixtures/${as}-tag.ts`, import.meta.url), { tag: "given" }]],
+    plugins: [[new URL(`fixtures/${api}-tag.ts`, import.meta.url), { tag: "given" }]],
     programs: { deploy: "deployed" },
     files: { ...FILES, ".opencode/plugins/p.ts": PLUGINS[api] },
     permissions: ({ resources }) => (resources.join().includes("rejected") ? "reject" : "once"),

@@ -21,10 +21,9 @@ export async function startInstalled(
 ): Promise<Standalone> {
   const { as, directory } = job
   const scratch = new Sandbox()
-  function prepare(modelUrl: string): NodeJS.ProcessEnv {
+  async function prepare(modelUrl: string): Promise<NodeJS.ProcessEnv> {
     const needsBridge = gathered[OTHER[as]].length > 0 && !gathered.plugspan
-    const plugin = pluginList(
-      as,
+    const plugin = await pluginList(
       needsBridge && {},
       job.plugins.map((source) => [source, job.options]),
       scratch,
@@ -67,7 +66,16 @@ export async function startInstalled(
   }
   return {
     ...driver,
-    problems: gathered.problems,
+    get problems() {
+      const logged = observer.logs.flatMap(({ level, message }) => {
+        const [, subject, cause] = /^plugspan: (.+?): (.*)/s.exec(message) ?? []
+        return level === "error" && subject && cause ? [{ subject, cause }] : []
+      })
+      return [
+        ...gathered.problems,
+        ...logged.filter(({ subject }) => !gathered.problems.some((known) => known.subject === subject)),
+      ]
+    },
     get plugins() {
       return statusesOf(as, gathered, faultOf)
     },

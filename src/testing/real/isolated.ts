@@ -24,13 +24,13 @@ export function startIsolated(
   observer: Observer,
 ): ReturnType<typeof startReal> {
   const { as, real, plugins = [], plugspan = {}, globalConfig: { plugin = [], provider, ...rest } = {} } = options
-  function prepare(modelUrl: string): NodeJS.ProcessEnv {
+  async function prepare(modelUrl: string): Promise<NodeJS.ProcessEnv> {
     const scripted = modelConfig(as, model.id, modelUrl)
     sandbox.write({
       "~/.config/opencode/opencode.json": {
         ...scripted,
         provider: { ...scripted.provider, ...(provider as object) },
-        plugin: [...pluginList(as, plugspan, plugins.map(resolveEntry), sandbox), ...(plugin as unknown[])],
+        plugin: [...(await pluginList(plugspan, plugins.map(resolveEntry), sandbox)), ...(plugin as unknown[])],
         ...rest,
       },
     })

@@ -25,30 +25,36 @@ export function preinstall(sandbox: Sandbox, name: string): void {
   if (installed && !fs.existsSync(link)) fs.symlinkSync(installed, link, "junction")
 }
 
-/** OpenCode 2 skips a single file that a config names, so the file gets a folder whose index hands it on. */
-function asFolder(file: string, parent: string, sandbox: Sandbox): string {
-  const folder = path.join(parent, path.parse(file).name)
-  const from = `from ${JSON.stringify(file)}`
-  sandbox.write({ [`${folder}/index.js`]: `import * as all ${from}\nexport * ${from}\nexport default all.default\n` })
-  return folder
+async function hasDefaultExport(file: string): Promise<boolean> {
+  const { parseSync } = await import("oxc-parser")
+  const { hasModuleSyntax, staticExports } = parseSync(file, fs.readFileSync(file, "utf8")).module
+  const names = staticExports.flatMap(({ entries }) => entries.map(({ exportName }) => exportName))
+  return !hasModuleSyntax || names.some(({ kind, name }) => kind === "Default" || name === "default")
+}
+
+/** An OpenCode 2 plugin is skipped when a config lists its file, so such a file gets a folder whose index hands it on. */
+async function listable(source: string, parent: string, sandbox: Sandbox): Promise<string> {
+  if (!path.isAbsolute(source)) return source
+  if (!fs.statSync(source).isFile() || !(await hasDefaultExport(source))) return pathToFileURL(source).href
+  const folder = path.join(parent, path.parse(source).name)
+  const from = `from ${JSON.stringify(source)}`
+  sandbox.write({ [`${folder}/index.js`]: `export * ${from}\nexport { default } ${from}\n` })
+  return pathToFileURL(folder).href
 }
 
 /** The config's `plugin` list. A source is an absolute path or a package spec. */
-export function pluginList(
-  as: Generation,
+export async function pluginList(
   plugspan: object | false,
   plugins: readonly Resolved[],
   sandbox: Sandbox,
-): unknown[] {
-  const entries = plugins.map(([source, options], index) => {
+): Promise<unknown[]> {
+  const entries = plugins.map(async ([source, options], index) => {
     if (typeof source !== "string")
       throw new TypeError("createHost: a real OpenCode is another process, so give each plugin as a path")
-    const isLoneFile = as === "v2" && path.isAbsolute(source) && fs.statSync(source).isFile()
-    const target = isLoneFile ? asFolder(source, path.join(sandbox.root, "plugins", String(index)), sandbox) : source
-    const spec = path.isAbsolute(target) ? pathToFileURL(target).href : target
+    const spec = await listable(source, path.join(sandbox.root, "plugins", String(index)), sandbox)
     return options ? [spec, options] : spec
   })
-  return [...(plugspan ? [[pathToFileURL(packageRoot).href, plugspan]] : []), ...entries]
+  return [...(plugspan ? [[pathToFileURL(packageRoot).href, plugspan]] : []), ...(await Promise.all(entries))]
 }
 
 /** The config that makes OpenCode ask the scripted model. */

@@ -11,7 +11,7 @@ import { driveV2 } from "./v2.ts"
 export interface RealSetting extends Pick<Setting, "as" | "directory" | "model" | "observer"> {
   binary?: string
   /** Writes the config, and returns OpenCode's environment. */
-  prepare(modelUrl: string): NodeJS.ProcessEnv
+  prepare(modelUrl: string): Promise<NodeJS.ProcessEnv>
 }
 
 const QUIET = {
@@ -34,7 +34,7 @@ export async function startReal(setting: RealSetting): Promise<Driver & { modelU
     const password = randomUUID()
     const env: NodeJS.ProcessEnv = {
       ...QUIET,
-      ...setting.prepare(modelUrl),
+      ...(await setting.prepare(modelUrl)),
       OPENCODE_SERVER_USERNAME: undefined,
       OPENCODE_PASSWORD: undefined,
       OPENCODE_SERVER_PASSWORD: password,
