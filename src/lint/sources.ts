@@ -33,7 +33,7 @@ export class Sources implements ModuleHost {
   read(file: string): Source | undefined {
     try {
       const text = fs.readFileSync(file, "utf8")
-if (text.length > MAX_FILE_MB << 20) throw new Error(`It is larger than ${MAX_FILE_MB} MB`)
+      if (text.length > MAX_FILE_MB << 20) throw new Error(`It is larger than ${MAX_FILE_MB} MB`)
       this.#characters += text.length
       return { path: file, text }
     } catch (error) {

@@ -102,6 +102,18 @@ test.for([
   expect(await rulesBrokenBy(before(body))).toEqual(left)
 })
 
+test("says what differs for a bridged plugin, only on the OpenCode that is asked about", async () => {
+  const plugin = v2(
+    'await ctx.session.hook("retry", f); await ctx.mcp.transform(f); await ctx.storage.get("a"); ctx.rpc.register(f)',
+  )
+  expect((await lint(plugin, { as: "v1" })).findings.map(({ message }) => message)).toEqual([
+    'On OpenCode 1, "session.retry" is not available',
+    'On OpenCode 1, "mcp.transform" works with a difference',
+    'On OpenCode 1, "rpc.register" is not available',
+  ])
+  expect(await rulesBrokenBy(plugin, { as: "v2" })).toEqual([])
+})
+
 test("the table of client methods is the SDK's", () => {
   const methodsOf = (part: object, prefix = ""): string[] => [
     ...Object.getOwnPropertyNames(Object.getPrototypeOf(part)).flatMap((name) =>

@@ -33,7 +33,9 @@ export function define(command: Command): void {
     .argument("[path...]", "files and folders (default: this project's plugins and config)")
     .option("--fix", "make the changes that are safe")
     .addOption(
-      command.createOption("--as <host>", "also show what differs for plugins bridged to this OpenCode").choices(["v1", "v2"]),
+      command
+        .createOption("--as <host>", "also show what differs for plugins bridged to this OpenCode")
+        .choices(["v1", "v2"]),
     )
     .option("--ignore <rule>", "leave out a rule (repeatable)", (ids, earlier: string[] = []) => [
       ...earlier,

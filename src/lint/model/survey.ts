@@ -43,8 +43,10 @@ export interface Survey {
   pluginModules: Set<Module>
 }
 
+/** What some module on the way to a plugin must say. A file without it is parsed, and its tree is not kept. */
 const MAY_HOLD_PLUGIN =
-  /opencode|plugspan|from ?["']\.|\b(setup|effect|server|event|tool|config|auth|chat|shell|session|permission|experimental)\b/
+  /@opencode|plugspan|Plugin\b|\b(setup|effect|server|event|tool|config|auth)["']?(:|\(|,? ?\})|["'`](tool|chat|shell|session|permission|experimental|command|file|message|todo)\.[a-z]/
+const RE_EXPORTS = /\bexport (\*|default \w+;?$|\{[^}]*\} from)/m
 
 function placedAs(file: string): Entry["origin"] | undefined {
   const isIndex = /^(index|server)$/.test(path.parse(file).name)
@@ -71,12 +73,20 @@ export async function survey(
   for (const { file } of configs.flatMap((config) => config.listed))
     if (file && !origins.get(file)) origins.set(file, "config")
 
+  const candidates = new Set<string>()
   const imported = new Set<string | undefined>()
   for (const file of origins.keys()) {
     const module = sources.module(file)
     if (!module) continue
     for (const { specifier } of module.imports) imported.add(sources.target(module, specifier))
-    if (!MAY_HOLD_PLUGIN.test(module.text)) module.release()
+    const { text } = module
+    if (
+      origins.get(file) ||
+      named.has(file) ||
+      (/\bexports?\b/.test(text) && (MAY_HOLD_PLUGIN.test(text) || RE_EXPORTS.test(text)))
+    )
+      candidates.add(file)
+    else module.release()
   }
 
   const entries: Entry[] = []
@@ -88,7 +98,7 @@ export async function survey(
     const owner = packages.owning(file)
     const isMain = owner?.entryFiles.includes(file) ?? false
     const isRoot = !imported.has(file) || named.has(file) || isMain
-    if ((!placed && !(isRoot && MAY_HOLD_PLUGIN.test(module.text))) || !module.tree) continue
+    if ((!placed && !(isMain || (isRoot && candidates.has(file)))) || !module.tree) continue
     const found = placed === "tools" ? [] : pluginsOf(module, !!placed || (isMain && !!owner?.saysPlugin))
     // The rest of a plugin's package is free to export what it likes.
     const isLoose = found.length > 0 && (isMain || !owner?.saysPlugin || owner.entryFiles.length === 0)

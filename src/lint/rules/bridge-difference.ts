@@ -1,7 +1,10 @@
 import { EVENTS } from "../../contract/events.ts"
+import { V2_METHODS } from "../../contract/methods.ts"
 import { OTHER } from "../../contract/names.ts"
+import type { Generation } from "../../contract/plugins.ts"
 import { none, type Support } from "../../contract/support.ts"
 import { V1_ON_V2 } from "../../contract/support/v1-on-v2.ts"
+import { V2_ON_V1 } from "../../contract/support/v2-on-v1.ts"
 import { CLIENT_METHODS } from "../model/client.ts"
 import type { Plugin } from "../model/plugins.ts"
 import { HOST } from "../model/words.ts"
@@ -11,13 +14,19 @@ import type { Named } from "../syntax/uses.ts"
 
 const UNLISTED = none("The bridge does not provide it.")
 
+function methodAt(api: Generation, path: string): string | undefined {
+  const name = path.replace(api === "v1" ? /^ctx\.client\./ : /^ctx\./, "")
+  return (api === "v1" ? CLIENT_METHODS.has(name) : V2_METHODS.includes(name) && !name.endsWith(".hook"))
+    ? name
+    : undefined
+}
+
 /** What the plugin uses of its API, with how well the other OpenCode supports each. */
 function featuresOf({ api, hooks, listeners, uses }: Plugin): (Named & { support: Support | undefined })[] {
-  if (api !== "v1") return []
-  const { Hooks = {}, Events = {}, Client: methods = {} } = V1_ON_V2
+  const { Hooks = {}, Events = {}, Client, Methods: methods = Client ?? {} } = api === "v1" ? V1_ON_V2 : V2_ON_V1
   const calls = uses.flatMap(({ node, path }) => {
-    const name = path.replace(/^ctx\.client\./, "")
-    return callOf(node) && CLIENT_METHODS.has(name) ? [{ name, at: node }] : []
+    const name = callOf(node) && methodAt(api, path)
+    return name ? [{ name, at: node }] : []
   })
   const events = listeners.flatMap(({ types }) => types).filter(({ name }) => EVENTS[api].includes(name))
   return [

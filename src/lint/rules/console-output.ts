@@ -12,7 +12,9 @@ export default {
   summary: "A plugin writes to the console",
   *check({ pluginModules }) {
     for (const module of pluginModules) {
-      const globals = ["console", "process"].flatMap((name) => module.identifiers(name))
+      const globals = /console\.|\.std(out|err)/.test(module.text)
+        ? ["console", "process"].flatMap((name) => module.identifiers(name))
+        : []
       const uses = globals.flatMap((read) =>
         /^(global|process):/.test(originOf(read) ?? "") ? usesFrom(read, read.name) : [],
       )

@@ -40,7 +40,11 @@ function pastedInto(node: Node): Node | undefined {
   if (holder?.type === "TemplateLiteral") return holder.parent?.type === "TaggedTemplateExpression" ? undefined : holder
   if (holder?.type === "BinaryExpression" && holder.operator === "+") return holder
   // Its double quotes leave $(…) active.
-  return holder?.type === "CallExpression" && lastName(holder.callee) === "stringify" && originOf(holder.callee) === "global:JSON.stringify" ? holder : undefined
+  return holder?.type === "CallExpression" &&
+    lastName(holder.callee) === "stringify" &&
+    originOf(holder.callee) === "global:JSON.stringify"
+    ? holder
+    : undefined
 }
 
 function runsCommandLine(call: Of<"CallExpression">): boolean {

@@ -1,4 +1,5 @@
 import type { Rule } from "../rule.ts"
+import { moduleOf } from "../syntax/module.ts"
 import { globalReads } from "../syntax/scope.ts"
 
 const FROM_FACTORY = "Take it from the factory's parameter."
@@ -16,8 +17,9 @@ export default {
   id: "undefined-name",
   severity: "error",
   summary: "A plugin uses `Bus`, `client`, `$` or the like as if it were a global",
-  *check({ pluginModules }) {
-    for (const module of pluginModules) {
+  *check({ plugins, tools }) {
+    const code = [...plugins.flatMap(({ functions }) => functions), ...tools.map(({ definition }) => definition)]
+    for (const module of new Set([...code, ...plugins.map((plugin) => plugin.export.at)].map(moduleOf))) {
       for (const [name, fix] of Object.entries(NAMES)) {
         const reads = globalReads(module, name)
         if (reads.some(({ parent }) => parent?.type === "UnaryExpression" && parent.operator === "typeof")) continue

@@ -25,6 +25,7 @@ const TOO_DEEP = { message: `It nests more than ${MAX_NESTING} levels deep`, sta
 
 /** The native parser would overflow its stack, and take the process with it. */
 function nestsTooDeeply(text: string): boolean {
+  if (text.length < MAX_NESTING) return false
   let depth = 0
   for (let index = 0; index < text.length; index++) {
     const code = text.charCodeAt(index)
@@ -119,6 +120,7 @@ export class Module implements Source {
 
   /** Every declaration of, and reference to, a variable of this name. */
   identifiers(name: string): readonly Identifier[] {
+    if (!this.#tree && !this.text.includes(name)) return []
     return this.tree?.identifiers.get(name) ?? []
   }
 }

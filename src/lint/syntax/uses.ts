@@ -107,7 +107,8 @@ class Tracker {
 export function usesOf(functions: readonly Fn[], ...names: string[]): Use[] {
   const tracker = new Tracker()
   for (const fn of functions) {
-    for (const [index, path] of names.entries()) tracker.bind(fn.params[index], { path, shared: false, under: undefined, steps: 0 })
+    for (const [index, path] of names.entries())
+      tracker.bind(fn.params[index], { path, shared: false, under: undefined, steps: 0 })
   }
   return tracker.uses
 }
@@ -183,6 +184,6 @@ function counterparts(node: Node): Node[] {
 /** The strings that the value at `path` is compared with: by `===`, `switch`, `includes` or `has`. */
 export function comparedWith(uses: readonly Use[], path: string): Named[] {
   const lowered = `${path}.toLowerCase.()`
-const compared = uses.filter((use) => use.path === path || use.path === lowered)
+  const compared = uses.filter((use) => use.path === path || use.path === lowered)
   return namesIn([...new Set(compared.flatMap(({ node }) => counterparts(node)))])
 }
