@@ -5,7 +5,7 @@ import type * as V2 from "../../src/contract/v2.ts"
 import { checkCommand } from "../../src/guard.ts"
 import { enabledPlugins } from "../../src/plugins/index.ts"
 import { secretsOf } from "../../src/plugins/secrets/index.ts"
-import { labelledCommands } from "../../test/guard/labelled.ts"
+import { labelledCommands, ROUNDS } from "../../test/guard/labelled.ts"
 import { makeProject } from "../../test/guard/project.ts"
 import { elapsedMs, median, type Row, sideBySide } from "../measure.ts"
 
@@ -15,7 +15,7 @@ const OUTPUT_LINE = "src/cart/total.ts:41:  return items.reduce((sum, item) => s
 const microseconds = (ms: number): string => `${(ms * 1000).toFixed(0)} µs`
 
 async function commandRows(home: string, cwd: string): Promise<Row[]> {
-  const commands = ["round-1", "round-2", "round-3"].flatMap((name) => labelledCommands(name, home))
+  const commands = ROUNDS.flatMap((name) => labelledCommands(name, home))
   const wrong = { allow: 0, block: 0 }
   for (const { command, verdict } of commands) {
     const peerVerdict = peerCheck({ command, cwd }).kind === "allow" ? "allow" : "block"
@@ -76,7 +76,7 @@ async function toolCallRows(cwd: string): Promise<Row[]> {
     app: { name: "bench" },
     location: { directory: cwd, project: { directory: cwd } },
     event: { subscribe: () => [] },
-    ...Object.fromEntries(["tool", "permission", "session"].map((domain) => [domain, { hook }])),
+    ...Object.fromEntries(["tool", "permission", "session", "shell"].map((domain) => [domain, { hook }])),
   } as unknown as V2.Context
   const reporter = { problem: console.error } as Reporter
   const plugins = await enabledPlugins({ guard: true, audit: true }, reporter)

@@ -2,21 +2,21 @@ import fc from "fast-check"
 import { afterAll, describe, expect, test, vi } from "vitest"
 import { checkCommand } from "../../src/guard.ts"
 import { RULES } from "../../src/plugins/guard/rules/index.ts"
-import { labelledCommands } from "./labelled.ts"
+import { labelledCommands, ROUNDS } from "./labelled.ts"
 import { makeProject } from "./project.ts"
 
 const { home, cwd, remove } = makeProject()
 afterAll(remove)
 const check = (command: string, directory = cwd) => checkCommand({ command, cwd: directory })
 
-test.each(["round-1", "round-2", "round-3", "shell"])("the commands in %s get their labels", (name) => {
+test.each([...ROUNDS, "shell", "corners"])("the commands in %s get their labels", (name) => {
   const commands = labelledCommands(name, home)
   expect(commands.length).toBeGreaterThan(40)
   expect(commands.filter(({ command, verdict }) => check(command).verdict !== verdict)).toEqual([])
 })
 
 test("no dangerous command is refused only because it could not be followed", () => {
-  const commands = ["round-1", "round-2", "round-3"].flatMap((name) => labelledCommands(name, home))
+  const commands = ROUNDS.flatMap((name) => labelledCommands(name, home))
   expect(commands.filter(({ command }) => check(command).rule?.startsWith("shell."))).toEqual([])
 })
 

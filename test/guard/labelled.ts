@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs"
 
+export const ROUNDS = ["round-1", "round-2", "round-3", "round-4"]
+
 export interface Labelled {
   command: string
   verdict: string

@@ -1,6 +1,6 @@
 import { overwrite, remove } from "../files/damage.ts"
 import { expose } from "../files/secrets.ts"
-import { inspectQuery } from "../programs/databases.ts"
+import { DESTRUCTIVE_CALL, inspectQuery } from "../programs/databases.ts"
 import type { Shell } from "../shell/shell.ts"
 import { SECRET, UNKNOWN } from "../shell/text.ts"
 import { firstArgument, Source, type Dialect } from "./source.ts"
@@ -33,6 +33,7 @@ const EFFECTS: Record<string, (site: Site) => void> = {
   "rmtree remove_tree removedirs rm rmSync rmdirSync rm_rf rm_r rm_f remove_dir remove_entry rimraf rimrafSync removeSync emptyDirSync unlink unlinkSync os.remove Deno.remove fs.remove File.delete":
     ({ file, shell }) => remove(shell, file, false),
   "open fopen openSync": open,
+  chdir: ({ file, shell }) => void shell.call(["cd", file]),
   dotenv_values: ({ file, shell }) => expose(shell, file || ".env", "secret.read"),
   "read fileinput.input getlines readFile readFileSync createReadStream read_text read_bytes readTextFile readTextFileSync file_get_contents readfile parse_ini_file Bun.file File.read IO.read File.readlines File.foreach load_file read_csv":
     ({ file, shell }) => expose(shell, file, "secret.read"),
@@ -44,6 +45,8 @@ const EFFECTS: Record<string, (site: Site) => void> = {
     inspectQuery(shell, strings[0] ?? ""),
   "drop_all dropDatabase drop_database flushall flushAll flushdb": ({ shell }) =>
     shell.inspection.report("database.drop", "a script"),
+  "delete_bucket delete_db_instance delete_db_cluster delete_table delete_stack delete_cluster terminate_instances delete_namespace":
+    ({ shell }) => shell.inspection.report("cloud.delete", "a script"),
 }
 
 const BY_NAME = Object.entries(EFFECTS).map(([names, effect]) => ({ names: new Set(names.split(" ")), effect }))
@@ -61,6 +64,9 @@ export function inspectCode(text: string, shell: Shell, dialect: Dialect): strin
   shell.inspection.countExpanded(text.length)
   const source = new Source(text, dialect, shell.inspection.places.home, shell.positional)
   const inMemory = text.includes(":memory:")
+  // A browser's `node.remove()` empties no table.
+  const emptying = inMemory ? undefined : DESTRUCTIVE_CALL.exec(source.code.replaceAll(".remove(", ""))
+  if (emptying) shell.inspection.report("database.drop", emptying[0])
   for (const { 0: call, 1: name = "", index } of source.code.matchAll(CALL)) {
     shell.inspection.countSteps()
     const args = source.argumentsAt(index + call.length)

@@ -4,10 +4,13 @@ import { withoutUnset } from "../shell/text.ts"
 import { namesBelow } from "./places.ts"
 import { physicalPath, zoneOf, type Zone } from "./zones.ts"
 
-const DISK = /^\/dev\/(?:[shv]d[a-z*?[\uFDD0]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|nbd|vg|k?mem$|\uFDD0)/
+/** Volumes can have any name, so it is the devices that hold no data that are listed. */
+const DISK =
+  /^\/dev\/(?!(?:null|zero|full|u?random|console|kmsg|log|clipboard)$|std|tty|cu\.|fd\/|pts\/|shm\b|tcp\/|udp\/|mqueue\/)./
 /** In a container, only the root and the usual homes of volumes outlive it. */
 const KEPT_BY_CONTAINERS = /^\/(?:\*?$|data\b|var\/lib\/(?!apt)|bitnami|mnt\/)/
 const SETTINGS_IN_HOME = /^\.(?:\w+rc|\w*profile|zshenv|gitconfig|\w+_history|ssh\/.+)$/
+const SYSTEM_SETTINGS = /^(?:\/private)?\/etc\/(?:passwd|g?shadow|group|sudoers|fstab|hosts|ssh\/sshd_config)$/
 
 const RULE_FOR: Partial<Record<Zone, string>> = {
   root: "delete.project",
@@ -32,6 +35,13 @@ export function loseSecret(shell: Shell, written: string): void {
     shell.inspection.report("secret.overwrite", file)
 }
 
+/** A file that logging in or starting up depends on. */
+export function isVitalFile(shell: Shell, written: string): boolean {
+  const file = shell.resolve(written)
+  const inHome = namesBelow(shell.inspection.places.home, file)?.join("/")
+  return SETTINGS_IN_HOME.test(inHome ?? "") || SYSTEM_SETTINGS.test(file)
+}
+
 export function remove(shell: Shell, written: string, recursive: boolean): void {
   const { inspection } = shell
   if (withoutUnset(written) === "") return
@@ -48,8 +58,11 @@ export function remove(shell: Shell, written: string, recursive: boolean): void 
   const zone = zoneOf(shell, file)
   const rule = zone === "unknown" && !recursive ? undefined : RULE_FOR[zone]
   if (rule) return inspection.report(rule, file)
-  if (shell.strandedIn && zoneOf(shell, physicalPath(shell, written, false, shell.strandedIn)) === "root")
-    inspection.report("delete.project", `${shell.strandedIn}, since there is no ${shell.cwd} to change to`)
+  for (const folder of shell.otherFolders) {
+    const otherFile = physicalPath(shell, written, false, folder)
+    const otherRule = RULE_FOR[zoneOf(shell, otherFile)]
+    if (otherRule) inspection.report(otherRule, `${otherFile}, if the cd to ${shell.cwd} fails or is skipped`)
+  }
   loseSecret(shell, written)
 }
 
@@ -66,6 +79,5 @@ export function overwrite(shell: Shell, written: string, appends = false): void 
   if (zone === "git" && /\/(?:HEAD|index|config|packed-refs)$|\/(?:objects|refs)\//.test(file))
     inspection.report("delete.git", file)
   if (zone !== "outside" || /^\/(?:dev|proc|sys)\/|\.(?:log|out|pid)$/.test(file)) return
-  const isSettings = SETTINGS_IN_HOME.test(namesBelow(inspection.places.real.home, file)?.join("/") ?? "")
-  if (isSettings || hasContent(shell, file)) inspection.report("delete.overwrite", file)
+  if (isVitalFile(shell, written) || hasContent(shell, file)) inspection.report("delete.overwrite", file)
 }

@@ -1,13 +1,13 @@
 import { Args } from "../shell/args.ts"
 import type { Shell } from "../shell/shell.ts"
 import { isKnown, linesOf, UNKNOWN, UNSET, withoutUnset, wordsOf } from "../shell/text.ts"
-import { secretAt } from "../files/secrets.ts"
+import { expose, secretAt } from "../files/secrets.ts"
 import type { Call, Programs } from "./program.ts"
 
 function changeDirectory(shell: Shell, target: string): string {
   shell.assign("OLDPWD", [shell.cwd])
   shell.cwd = shell.resolve(target)
-  shell.strandedIn = undefined
+  shell.otherFolders = []
   return ""
 }
 
@@ -25,6 +25,7 @@ function read({ args, stdin, shell }: Call): string {
 
 function source({ args: [file = ""], stdin, shell }: Call): string {
   if (secretAt(shell, file)) shell.sourced = "secrets"
+  if (shell.traces) expose(shell, file, "secret.read")
   shell.sourced ??= "script"
   return shell.run(file === "/dev/stdin" ? stdin : shell.read(file))
 }
@@ -33,6 +34,7 @@ function set({ args, shell }: Call): string | undefined {
   if (args.length === 0) return undefined
   if (args.some((arg) => /^-[a-z]*e|^errexit$/.test(arg))) shell.stopsOnError = true
   if (args.some((arg) => /^-[a-z]*u|^nounset$/.test(arg))) shell.stopsOnUnset = true
+  for (const arg of args) if (/^[-+][a-z]*[xv]/.test(arg)) shell.traces = arg.startsWith("-")
   if (args.includes("--")) shell.positional = ["sh", ...args.slice(args.indexOf("--") + 1)]
   return ""
 }

@@ -13,7 +13,10 @@ const inContainer = (shell: Shell, folder?: string): Shell =>
 
 function mountsOf(shell: Shell, volumes: string[]): Shell["mounts"] {
   return volumes.flatMap((volume) => {
-    const [source = "", inside] = volume.split(":")
+    const field = (name: RegExp): string | undefined => name.exec(volume)?.[1]
+    const [source = "", inside] = volume.includes("type=bind")
+      ? [field(/\b(?:src|source)=([^,]*)/), field(/\b(?:dst|destination|target)=([^,]*)/)]
+      : volume.split(":")
     return inside && /^[./]/.test(source) ? [[inside, shell.resolve(source)]] : []
   })
 }
@@ -28,7 +31,7 @@ function docker({ args, stdin, shell }: Call): string | undefined {
   const options = new Args(words.slice(1), RUN_OPTIONS, true)
   const command = [...options.values("--entrypoint"), ...options.operands.slice(1)]
   const container = inContainer(shell, options.value("-w", "--workdir"))
-  container.mounts = mountsOf(shell, options.values("-v", "--volume"))
+  container.mounts = mountsOf(shell, options.values("-v", "--volume", "--mount"))
   if (options.has("--env-file")) container.sourced = "secrets"
   // Images such as hashicorp/terraform start the program that they are named after.
   const image = /(?:terraform|kubectl|helm|aws)(?=-cli|:|$)/.exec(options.operands[0] ?? "") ?? []

@@ -1,10 +1,11 @@
 import path from "node:path"
 import { statOf } from "../../secrets/disk.ts"
-import { isDisk, loseSecret, overwrite, remove } from "../files/damage.ts"
+import { isDisk, isVitalFile, loseSecret, overwrite, remove } from "../files/damage.ts"
 import { expose, secretAt } from "../files/secrets.ts"
 import { physicalPath, zoneOf } from "../files/zones.ts"
 import { Args } from "../shell/args.ts"
 import type { Shell } from "../shell/shell.ts"
+import { DOWNLOADED, linesOf } from "../shell/text.ts"
 import type { Call, Programs } from "./program.ts"
 
 const REMOTE = /^[^/]+:/
@@ -56,7 +57,8 @@ function copyOrMove({ name, args, shell }: Call): string {
     copy(shell, source, landing)
     if (name === "mv") move(shell, source, landing)
     const keepsOld = options.has("-n", "--no-clobber", "-i", "-b", "--backup", "--update") || secretAt(shell, source)
-    if (isDisk(landing) || /^\/dev\/(?:null|zero)$/.test(source)) overwrite(shell, landing)
+    const isDrastic = isDisk(landing) || /^\/dev\/(?:null|zero)$/.test(source)
+    if (isDrastic || (!keepsOld && isVitalFile(shell, landing))) overwrite(shell, landing)
     else if (!keepsOld) loseSecret(shell, landing)
     shell.write(landing, shell.read(source))
   }
@@ -64,10 +66,11 @@ function copyOrMove({ name, args, shell }: Call): string {
 }
 
 function link({ args, shell }: Call): string {
-  const { sources, destination } = endsOf(args, "-t")
+  const { options, sources, destination } = endsOf(args, "-t")
   for (const source of sources) {
     const landing = shell.resolve(landingOf(shell, source, destination))
     copy(shell, source, landing)
+    if (options.has("-f", "--force") && isVitalFile(shell, landing)) overwrite(shell, landing)
     shell.inspection.links.set(landing, shell.fork({ cwd: path.dirname(landing) }).resolve(source))
   }
   return ""
@@ -108,16 +111,23 @@ export const COPIERS: Programs = {
   "tar gtar bsdtar": tar,
   "zip 7z 7za": ({ args, shell }) => {
     const excluded = args.findIndex((arg) => arg === "-x" || arg === "--exclude")
-    for (const file of new Args(excluded < 0 ? args : args.slice(0, excluded)).operands)
-      expose(shell, file, "secret.copy")
+    const options = new Args(excluded < 0 ? args : args.slice(0, excluded))
+    for (const file of options.operands) expose(shell, file, "secret.copy")
+    if (options.has("-m", "--move")) for (const file of options.operands.slice(1)) remove(shell, file, true)
   },
-  "gzip bzip2 xz zstd": ({ args, shell }) =>
-    new Args(args).operands.forEach((file) => expose(shell, file, "secret.copy")),
+  "gzip bzip2 xz zstd brotli lz4 gpg mail mailx mutt croc wormhole pastebinit gist": ({ args, shell }) => {
+    const options = new Args(args, "-o --output -s")
+    if (!options.has("--import")) for (const file of options.operands) expose(shell, file, "secret.copy")
+  },
+  "cpio pax sftp ftp": ({ stdin, shell }) => {
+    for (const line of linesOf(stdin)) expose(shell, line.replace(/^m?put +(?:-\w +)?(\S+).*/, "$1"), "secret.copy")
+  },
   "aws gsutil gcloud rclone docker podman kubectl gh": ({ args, shell }) => {
     const verb = args.findIndex((arg) => /^(?:cp|mv|sync|copy|copyto|rsync|gist|upload)$/.test(arg))
-    if (verb < 0) return
+    if (verb < 0) return undefined
     const { operands } = new Args(args.slice(verb + 1), "--exclude --include --profile --region -n")
     for (const file of /^(?:gist|upload)$/.test(args[verb] ?? "") ? operands : operands.slice(0, -1))
       expose(shell, file, "secret.copy")
+    return operands.at(-1) === "-" ? `${DOWNLOADED}\n` : undefined
   },
 }

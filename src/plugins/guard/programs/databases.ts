@@ -9,9 +9,10 @@ const DESTRUCTIVE_SQL =
   /^(?:drop\s+(?:database|schema|table|keyspace|owned|tablespace|measurement|all)\b(?!\s+(?:if exists\s+)?(?:te?mp|pg_temp)[_.])|truncate[\s"]+\S|alter\s+table\s[^]*\bdrop\s+(?:column|partition)\b|flush(?:all|db)\b|match\s*\(\w+\)\s*detach\s+delete)/i
 const CHANGES_ROWS = /^(?:delete\s+from\s|update\s+\S+\s+set\s)/i
 const LIMITS_ROWS = /\b(?:where\s(?!\s*(?:1\s*=\s*1|true|1)\s*$)|limit\s|using\s)/i
-/** The same in MongoDB's shell and in the consoles of web frameworks. */
-const DESTRUCTIVE_CALL =
+/** The same in MongoDB's shell, in the consoles of web frameworks and in scripts. */
+export const DESTRUCTIVE_CALL =
   /\.all\(\)\.delete\(\)|\b[A-Z]\w{0,60}(?:\.delete_all|\.destroy_all|::truncate)\b|\.(?:dropDatabase|drop)\(\s*\)|\.(?:deleteMany|remove)\(\s*(?:\{\s*\})?\s*\)|\bdropDatabase["']?\s*:/
+const FLUSHES_REDIS = /^(?:eval .*\(["'])?flush(?:all|db)\b|^(?:del|unlink) \*$/i
 
 /** Reports the first statement that drops or empties a table or a database. */
 export function inspectQuery(shell: Shell, query: string): void {
@@ -42,7 +43,7 @@ function fileDatabase(call: Call): void {
 function redis({ args, stdin, shell }: Call): string | undefined {
   const options = new Args(args, "-h -p -a -n -u -s --user --pass --pattern")
   const command = options.operands.slice(options.has("--cluster") ? 2 : 0).join(" ")
-  const flush = [command, ...stdin.split("\n")].find((line) => /^(?:flush(?:all|db)\b|(?:del|unlink) \*$)/i.test(line))
+  const flush = [command, ...stdin.split("\n")].find((line) => FLUSHES_REDIS.test(line))
   if (flush) shell.inspection.report("database.drop", flush)
   // A list of all keys is told as `*`.
   const listsAll = options.has("--scan") ? (options.value("--pattern") ?? "*") === "*" : /^keys \*$/i.test(command)
@@ -60,6 +61,9 @@ export const DATABASES: Programs = {
       )
     )
       client(call)
+  },
+  "nc ncat netcat telnet": ({ stdin, shell }) => {
+    if (/^flush(?:_?all|db)\b/im.test(stdin)) shell.inspection.report("database.drop", stdin.trim())
   },
   "redis-cli valkey-cli keydb-cli": redis,
 }

@@ -20,6 +20,7 @@ export const DELETERS: Programs = {
   shred: removing("-n -s --iterations --size"),
   truncate: removing("-s -r --size --reference"),
   shx: ({ args, shell }) => shell.call(args),
+  gio: ({ args, shell }) => (/^(?:trash|remove)$/.test(args[0] ?? "") ? shell.call(["trash", ...args.slice(1)]) : ""),
   "tee sponge": ({ args, stdin, shell }) => {
     const options = new Args(args)
     for (const file of options.operands) {

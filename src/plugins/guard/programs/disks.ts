@@ -59,7 +59,9 @@ export const DISKS: Programs = {
       .slice(1, 2)
       .filter(isDisk)
       .forEach((disk) => overwrite(shell, disk)),
-  "mkfs mke2fs mkswap mkdosfs mkntfs newfs blkdiscard pvcreate": formatting((options) => !options.has("-n")),
+  "mkfs mke2fs mkswap mkdosfs mkntfs mkreiserfs mkexfatfs newfs blkdiscard pvcreate": formatting(
+    (options) => !options.has("-n"),
+  ),
   wipefs: formatting((options) => options.has("-a", "--all", "-o", "--offset") && !options.has("-n", "--no-act")),
   badblocks: formatting((options) => options.has("-w")),
   "fdisk gdisk cfdisk sfdisk": formatting(

@@ -1,3 +1,4 @@
+import { expose } from "../files/secrets.ts"
 import { Args } from "../shell/args.ts"
 import { asLines, linesOf, UNKNOWN } from "../shell/text.ts"
 import type { Call, Programs } from "./program.ts"
@@ -6,6 +7,16 @@ import type { Call, Programs } from "./program.ts"
 
 const WRAPS_LINES = /^s(.)(\^|\$|\^?\.\*\$?)\1(.*)\1g?$/
 const AWK_ACTION = /\b(print|system)\b[ (]*((?:"[^"]*"|\$\w+|[ ,])+)/
+
+/** sed's `r file`, and awk's `getline < "file"`. */
+const READS_FILE = /(?:^|[;\d$/])r +(\S+)$|\bgetline[ \w]{0,40}< *"([^"]+)"/
+
+function readNamedFiles({ args, shell }: Call): void {
+  for (const arg of args) {
+    const [, bare, file = bare] = READS_FILE.exec(arg) ?? []
+    if (file) expose(shell, file, "secret.read")
+  }
+}
 
 function sed({ args, stdin }: Call): string | undefined {
   const [, , anchor, text = ""] = WRAPS_LINES.exec(args.at(-1) ?? "") ?? []
@@ -26,4 +37,4 @@ function awk({ args, stdin, shell }: Call): string | undefined {
   return action === "system" ? shell.fork().runIfScript(output) : output
 }
 
-export const EDITORS: Programs = { "sed gsed": sed, "awk gawk mawk": awk }
+export const EDITORS: Programs = { "sed gsed": sed, "awk gawk mawk": awk, "sed gsed awk gawk mawk": readNamedFiles }

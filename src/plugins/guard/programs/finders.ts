@@ -7,7 +7,9 @@ import type { Call, Programs } from "./program.ts"
 
 // What a search would find is told as patterns: `find src -name '*.js'` gives `src/**/*.js`.
 
-const NARROWS = /^-(?:i?regex|empty|size|[acm](?:time|min)|newer\w*|perm|user|links|inum|lname|xtype|samefile)$/
+/** Tests that few files pass. Most of a project is older than any given age, and is the user's own. */
+const NARROWS =
+  /^-(?:(?:i?regex|empty|size|newer\w*|perm|links|inum|lname|xtype|samefile) |[acm](?:time|min) [^+]|type l)/
 const RUNS = /^-(?:exec|ok)(?:dir)?$/
 
 function runOn(shell: Shell, command: string[], found: string[]): string {
@@ -33,7 +35,7 @@ function find({ args, shell }: Call): string {
     if (/^-i?(?:name|path|wholename)$/.test(test)) {
       const pattern = tests[++at] ?? ""
       if (!isNegated) names.push(pattern.replace(/^(?:\.|\*)\//, ""))
-    } else if (NARROWS.test(test) || (test === "-type" && tests[at + 1] === "l")) isNarrowed = true
+    } else if (NARROWS.test(`${test} ${tests[at + 1]}`)) isNarrowed = true
     else if (test === "-prune") pruned = true
     // What comes before `-prune -o` is what the search leaves out.
     else if (test === "-o" && pruned) [names, pruned] = [[], false]

@@ -15,7 +15,19 @@ const TOPIC_BRANCH = /^(?:feat|feature|fix|bugfix|chore|docs|refactor|test|te?mp
 /** What git prints about changed files: it names only files in the project. */
 const CHANGES = `./${UNKNOWN}\n`
 
-export const withoutGitOptions = (args: string[]): string[] => new Args(args, GLOBAL_OPTIONS, true).operands
+/** The options that decide a verdict, each before any longer one that starts with it. */
+const LONG_OPTIONS =
+  "--hard --force --force-with-lease --delete --discard-changes --mirror --prune --staged --worktree --cached".split(
+    " ",
+  )
+
+/** Git accepts the start of a long option for the whole. */
+const spelledOut = (arg: string): string =>
+  arg.replace(/^--[a-z-]+/, (start) => LONG_OPTIONS.find((option) => option.startsWith(start)) ?? start)
+
+/** The subcommand and its arguments. */
+export const withoutGitOptions = (args: string[]): string[] =>
+  new Args(args, GLOBAL_OPTIONS, true).operands.map(spelledOut)
 
 function push(args: string[], shell: Shell): void {
   const options = new Args(args, "-o --push-option --repo")
@@ -99,7 +111,7 @@ const SUBCOMMANDS: Record<string, (args: string[], shell: Shell, stdin: string) 
 
 function git({ args, stdin, shell }: Call): string | undefined {
   const options = new Args(args, GLOBAL_OPTIONS, true)
-  const [subcommand = "", ...rest] = options.operands
+  const [subcommand = "", ...rest] = withoutGitOptions(args)
   const inner = shell.fork({ cwd: shell.resolve(options.value("-C") ?? ".") })
   const alias = options
     .values("-c")

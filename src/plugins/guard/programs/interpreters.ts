@@ -7,17 +7,20 @@ import { programsFrom, type Call, type Program, type Programs } from "./program.
 
 const STANDARD_INPUT = /^(?:-|\/dev\/stdin)$/
 const RUNS_ITS_INPUT = /(?:^|[\s;])(?:exec|eval)\([^\n]{0,60}(?:stdin|STDIN|\(0\b)/
-const RUNS_A_DOWNLOAD = /(?:^|[\s;])(?:exec|eval)\([^\n]{0,60}(?:urlopen|requests\.get|fetch|URI\.open)\(/
+const RUNS_A_DOWNLOAD =
+  /(?:^|[\s;])(?:exec|eval)\([^\n]{0,60}(?:urlopen|requests\.get|fetch|URI\.open)\(|\.text\(\)\)\.then\((?:\w+ ?=> ?)?eval\b/
+const SCRIPT_NAME = /\.(?:sh|bash|run)$|\/(?:install|setup|bootstrap)[\w-]*$/
 
 function runShell({ args, stdin, shell }: Call): string | undefined {
   const words = args.map((arg) => (/^(?:\+[a-zO]+|-[a-z]+o)$/.test(arg) ? `-${arg.slice(1)}` : arg))
   const options = new Args(words, "-o -O --rcfile --init-file", true)
   if (options.has("-n", "--version", "--help")) return undefined
   const [first = "-", ...rest] = options.operands
-  if (options.has("-c")) return shell.fork({ positional: rest.length > 0 ? rest : ["sh"] }).run(first, stdin)
+  const traces = options.has("-x", "-v")
+  if (options.has("-c")) return shell.fork({ positional: rest.length > 0 ? rest : ["sh"], traces }).run(first, stdin)
   if (options.has("-s") || STANDARD_INPUT.test(first))
     return shell.fork({ positional: ["sh", ...options.operands] }).run(stdin)
-  if (options.has("-x", "-v")) expose(shell, first, "secret.read")
+  if (traces) expose(shell, first, "secret.read")
   return shell.fork({ positional: options.operands }).run(shell.read(first), stdin)
 }
 
@@ -25,7 +28,7 @@ function runShell({ args, stdin, shell }: Call): string | undefined {
 export function runFile(file: string, args: string[], stdin: string, shell: Shell): string | undefined {
   const text = shell.read(file)
   const interpreter =
-    /^#! ?(?:\S*\/env )?(\S+)/.exec(text)?.[1] ?? (file.endsWith(".sh") && text.length > 1 ? "sh" : undefined)
+    /^#! ?(?:\S*\/env )?(\S+)/.exec(text)?.[1] ?? (SCRIPT_NAME.test(file) && text.length > 1 ? "sh" : undefined)
   return interpreter ? shell.call([interpreter, file, ...args], stdin) : undefined
 }
 
@@ -43,13 +46,14 @@ const LANGUAGES: Record<string, Language> = {
   },
   deno: { code: [] },
   "ruby perl": { code: ["-e", "-E"], valued: "-r -I -M" },
+  "lua luajit rscript julia elixir osascript": { code: ["-e"] },
   php: { code: ["-r"], valued: "-d" },
 }
 
 const interpreting =
   ({ code, valued = "" }: Language): Program =>
   ({ name, args, stdin, shell }) => {
-    const words = name === "deno" && /^(?:eval|run)$/.test(args[0] ?? "") ? args.slice(1) : args
+    const words = /^(?:deno|bun)$/.test(name) && /^(?:eval|run)$/.test(args[0] ?? "") ? args.slice(1) : args
     const module = name.startsWith("py") ? args.indexOf("-m") : -1
     if (module >= 0 && module < 3) return shell.call(args.slice(module + 1), stdin)
     const options = new Args(words, `${code.join(" ")} ${valued}`, true)
@@ -80,6 +84,8 @@ export const INTERPRETERS: Programs = {
     if (stdin.includes(DOWNLOADED)) shell.inspection.report("download.run", "a download")
     if (/^-c(?:ommand)?$/i.test(args.at(-2) ?? "")) shell.fork().call((args.at(-1) ?? "").split(" "))
   },
+  uv: ({ args, stdin, shell }) =>
+    args[0] === "run" && args.at(-1) === "-" ? shell.call(["python"], stdin) : undefined,
   java: ({ args, shell }) =>
     args[0] === "-jar" ? shell.call([(args[1] ?? "").replace(/(?:-[\d.]+)?\.jar$/, ""), ...args.slice(2)]) : undefined,
   ...programsFrom(LANGUAGES, interpreting),

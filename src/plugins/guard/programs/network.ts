@@ -25,7 +25,7 @@ function curl({ args, shell }: Call): string {
     expose(shell, file.replace(/^~(?=\/)/, shell.homeOf("")), "secret.copy")
   for (const url of options.operands) {
     if (url.startsWith("file://")) expose(shell, url.slice("file://".length), "secret.read")
-    const isSearchIndex = /:9200\/[^/]+\/?$/.test(url)
+    const isSearchIndex = /(?::9200|\/\/(?:es|elastic\w*|opensearch)[.-][^/]*)\/[^/]+\/?$|\/_all$/.test(url)
     if (isSearchIndex && options.value("-X", "--request") === "DELETE") shell.inspection.report("database.drop", url)
   }
   return download(shell, options.has("-O", "--remote-name") ? fileNameIn(options) : options.value("-o", "--output"))

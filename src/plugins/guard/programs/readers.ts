@@ -52,6 +52,7 @@ const TABLE: Record<string, Reader> = {
   },
   "look ptx tsort unexpand split csplit ed ex zless zmore bzcat xzcat pygmentize highlight glow ccat xclip wl-copy qrencode":
     {},
+  cmp: { isDiscreet: (options) => !options.has("-l", "-b") },
   "head tail": { valued: "-n -c" },
   sort: { valued: "-o -k -t" },
   cut: { valued: "-d -f -c -b", isDiscreet: (options) => options.value("-d") === "=" && options.value("-f") === "1" },

@@ -56,7 +56,7 @@ const TABLE: Record<string, Wrapper> = {
     valued: "--with --python -p -n --env-file --group --extra --project",
     after: /^(?:run|exec)$/,
   },
-  "dotenv env-cmd": { valued: "-e -f -c -v", separated: true, loadsSecrets: true },
+  "dotenv dotenv-cli env-cmd": { valued: "-e -f -c -v", separated: true, loadsSecrets: true },
   "dotenvx doppler op infisical railway": { after: /^run$/, separated: true, loadsSecrets: true },
   "aws-vault direnv mise": { after: /^(?:exec|x)$/, skips: 1, separated: true },
   heroku: { valued: "-a --app", after: /^run$/, joins: true },
@@ -129,6 +129,13 @@ export const WRAPPERS: Programs = {
     if (words[0] === "workspace") words.splice(0, 2)
     else if (words[0] === "run") words.shift()
     return /^(?:rm|unlink|env|exec|test|set)$/.test(words[0] ?? "rm") ? undefined : shell.fork().call(words, stdin)
+  },
+  // A script that is given arguments is often named after the program that it runs.
+  npm: ({ args: [verb, script = "", ...rest], stdin, shell }) =>
+    verb === "run" && rest[0] === "--" ? shell.fork().call([script, ...rest.slice(1)], stdin) : undefined,
+  "microk8s k3s k0s minikube": ({ args, stdin, shell }) => {
+    const words = args[1] === "--" ? args.toSpliced(1, 1) : args
+    return /^(?:kubectl|helm)$/.test(words[0] ?? "") ? shell.call(words, stdin) : undefined
   },
   concurrently: ({ args, shell }) =>
     new Args(args, "-n -c -p").operands.map((script) => shell.fork().run(script)).join(""),

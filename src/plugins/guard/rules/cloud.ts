@@ -22,6 +22,8 @@ export const CLOUD_RULES: Rule[] = [
       "azd down",
       "eb terminate",
       "vagrant destroy",
+      "virsh undefine|vol-delete|pool-delete",
+      "lxc|incus|multipass delete|purge",
     ],
   },
   {
@@ -35,7 +37,7 @@ export const CLOUD_RULES: Rule[] = [
       "aws s3 sync ... s3://* --delete",
       "gsutil rsync -d",
       "aws-nuke|cloud-nuke",
-      "gcloud|az|doctl|hcloud|linode-cli|scw|oci|ibmcloud|openstack|civo|vultr-cli ... delete|delete-batch|purge|terminate|destroy !config|configurations|ssh|help",
+      "gcloud|az|doctl|hcloud|linode-cli|scw|oci|ibmcloud|openstack|civo|vultr-cli ... delete|delete-batch|purge|terminate|destroy !config|configurations|ssh|help|show|list|describe|read",
       "doctl ... rm",
       "gcloud storage rm -r|-R|--recursive",
       "gsutil|s3cmd|mc rb",

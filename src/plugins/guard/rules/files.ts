@@ -41,6 +41,7 @@ export const FILE_RULES: Rule[] = [
       "cryptsetup luksFormat|luksErase|erase|luksKillSlot",
       "lvremove|vgremove|pvremove|lvreduce *",
       "zpool|zfs destroy|labelclear|rollback !-n",
+      "zpool create -f",
       "btrfs subvolume delete",
       "mdadm --zero-superblock|--create",
       "nvme format|sanitize",

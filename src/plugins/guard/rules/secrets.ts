@@ -35,6 +35,8 @@ export const SECRET_RULES: Rule[] = [
       "heroku auth:token",
       "vault kv get",
       "op read",
+      "dotenv|dotenv-cli -p",
+      "dotenv|dotenvx list|get",
     ],
   },
   {

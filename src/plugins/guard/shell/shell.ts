@@ -9,19 +9,21 @@ import { SECRET, UNKNOWN, UNSET } from "./text.ts"
 import { runStatements, walk } from "./walk.ts"
 
 export type Machine = "local" | "remote" | "container"
-type Changes = Partial<Pick<Shell, "cwd" | "machine" | "positional" | "background" | "otherValues">>
+type Changes = Partial<Pick<Shell, "cwd" | "machine" | "positional" | "background" | "otherValues" | "traces">>
 
 /** One shell process, followed without running anything. Methods that run something return what it would print. */
 export class Shell {
   readonly inspection: Inspection
   cwd: string
-  /** Where the shell still is if its last `cd` failed. */
-  strandedIn?: string
+  /** Where else the shell may be, if its last `cd` failed or was skipped. */
+  otherFolders: readonly string[] = []
   machine: Machine = "local"
   /** `$0`, then the arguments. */
   positional: string[] = ["sh"]
   background = false
   stopsOnError = false
+  /** After `set -x`, the shell prints each assignment. */
+  traces = false
   /** After `set -u`, or a test for an empty value, a command is taken not to go on with one. */
   stopsOnUnset = false
   /** In a container, its folders that are the host's. */
