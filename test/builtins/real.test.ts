@@ -93,15 +93,19 @@ describe.each(["v1", "v2"] as const)("the built-ins on the real OpenCode %s", (a
   })
 
   test.runIf(as === "v2")("audit logs the calls inside code mode", async () => {
-    const code = `await Promise.allSettled(["one", "echo stopped", "two"].map((command) => tools.inner({ command })))`
+    const commands = `["one", "echo stopped", "git stash clear", "two"]`
+    const code = `await Promise.allSettled(${commands}.map((command) => tools.inner({ command })))`
     const { session } = await host.turn("go", [{ tool: "execute", args: { code } }])
-    const lines = await logged(session, 4)
+    const lines = await logged(session, 5)
     expect(lines.map(({ tool, outcome, input }) => [tool, outcome, input.command]).sort()).toEqual([
       ["execute", "completed", undefined],
       ["inner", "blocked", "echo stopped"],
+      ["inner", "blocked", "git stash clear"],
       ["inner", "completed", "one"],
       ["inner", "completed", "two"],
     ])
+    // Only a line that is written at the moment of the refusal has its text.
+    expect(lines.find(({ input }) => input.command === "git stash clear").error).toContain("git.stash")
   })
 
   test("notify tells of a permission request and of a question", async () => {

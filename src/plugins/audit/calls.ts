@@ -1,6 +1,7 @@
 import { RecentMap } from "../../contract/recent.ts"
 import type * as V2 from "../../contract/v2.ts"
 import { type ProjectEvent, watchProjectEvents } from "../../portable/project-events.ts"
+import { whenRefused } from "../refusals.ts"
 import { unseenCalls } from "./code-mode.ts"
 import { type Ending, endingOfEvent, endingOfHook, INTERRUPTED } from "./endings.ts"
 import { type Entry, FORMAT_VERSION } from "./format.ts"
@@ -101,6 +102,11 @@ export async function watchCalls(
     closed.delete(key)
     call.seen.push(attempt)
     call.running.push(attempt)
+    whenRefused(event, (error) => {
+      call.running = call.running.filter((other) => other !== attempt)
+      call.logged = true
+      end(attempt, { outcome: "blocked", error })
+    })
   })
   await ctx.tool.hook("execute.after", (event) => {
     const key = keyOf(event.messageID, event.id)

@@ -1,5 +1,6 @@
 import type * as V2 from "../../contract/v2.ts"
 import { isOnV1, projectRoot } from "../project.ts"
+import { refuse } from "../refusals.ts"
 import { secretsOf, type Secrets } from "../secrets/index.ts"
 import { check } from "./check.ts"
 import { Policy, type Decision } from "./policy.ts"
@@ -42,7 +43,7 @@ export default function guard(settings: Settings): V2.Plugin {
         const decision = decide(event.tool, event.input)
         if (decision.verdict === "allow" || (decision.verdict === "ask" && (await ask?.(event, decision.reason))))
           return
-        throw new Error(refusal(decision))
+        refuse(event, refusal(decision))
       })
 
       // Code mode's fetch() fires no tool hook. OpenCode 1 has no code mode.
