@@ -17,6 +17,12 @@ export const BUILTINS: Record<string, Builtin> = {
     settings: () => import("./audit/settings.ts"),
     plugin: () => import("./audit/plugin.ts"),
   },
+  // It comes before the guard, which then knows the secrets among its variables.
+  env: {
+    summary: "Set variables in the agent's shells",
+    settings: () => import("./env/settings.ts"),
+    plugin: () => import("./env/plugin.ts"),
+  },
   guard: {
     summary: "Stop destructive accidents, and keep secrets from the model",
     settings: () => import("./guard/settings.ts"),
@@ -26,11 +32,6 @@ export const BUILTINS: Record<string, Builtin> = {
     summary: "Tell you when a turn ends or waits for you",
     settings: () => import("./notify/settings.ts"),
     plugin: () => import("./notify/plugin.ts"),
-  },
-  env: {
-    summary: "Set variables in the agent's shells",
-    settings: () => import("./env/settings.ts"),
-    plugin: () => import("./env/plugin.ts"),
   },
   compaction: {
     summary: "Keep text and files through compaction",

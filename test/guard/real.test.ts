@@ -16,6 +16,7 @@ describe.each(["v1", "v2"] as const)("the guard on the real OpenCode %s", (as) =
     as,
     real: true,
     plugspan: {
+      env: { variables: { SERVICE_TOKEN: "set-8c2e-41f0-value" } },
       guard: {
         rules: { "git.stash": "ask", "delete.overwrite": "ask" },
         deny: [{ command: "npm publish", reason: "CI publishes" }],
@@ -27,6 +28,7 @@ describe.each(["v1", "v2"] as const)("the guard on the real OpenCode %s", (as) =
       ".env": `API_KEY=${SECRET}\nPORT=3000\n`,
       "config.js": `const key = "${SECRET}"\nconst port = 1\n`,
       "show.sh": "cat .env\n",
+      "make.sh": "mkdir -p services/api && echo NEW_KEY=new-77d1-value | tee services/api/.env\n",
       "dist/a.js": "",
       "~/Documents/keep.txt": "kept",
     },
@@ -85,6 +87,16 @@ describe.each(["v1", "v2"] as const)("the guard on the real OpenCode %s", (as) =
     expect(seen).toEqual(Array(6).fill(expect.stringContaining("[redacted:API_KEY]")))
     expect(seen[0]).toContain("PORT=3000")
     expect(hasLeaked()).toBe(false)
+  })
+
+  test("redacts a cut value, a variable from the settings, and a secret file that a script has just made", async () => {
+    const turn = await host.turn("go", [
+      bash("sh show.sh | cut -c1-26"),
+      bash("env | grep SERVICE_TOKEN"),
+      bash("sh make.sh"),
+    ])
+    const seen = turn.request.body.messages.filter(({ role }) => role === "tool")
+    expect(JSON.stringify(seen)).toMatch(/=\[redacted:API_KEY\].*=\[redacted:SERVICE_TOKEN\].*=\[redacted:NEW_KEY\]/)
   })
 
   test("redacts a message that is no tool result", async () => {

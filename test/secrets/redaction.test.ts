@@ -90,6 +90,15 @@ test("hides encoded values", () => {
     expect(secrets.redact(text)).toContain("[redacted:KEY]")
 })
 
+test("hides a random part of a value, as a cut or wrapped line shows it", () => {
+  const [prefix, random] = ["sk-made-up-api03-", "Zx81Qm4Rt7Lp02Vb9Nc5Hs3Kd6Wf8Yg1"]
+  const { secrets } = project({ ".env": `KEY=${prefix}${random}` })
+  for (let start = 0; start + 12 <= random.length; start++)
+    expect(secrets.redact(`(${random.slice(start, start + 12)})`)).toBe("([redacted:KEY])")
+  expect(secrets.redact(btoa(prefix + random).replace(/.{40}/, "$&\n"))).toMatch(/^\[redacted:KEY\]\n\[redacted:KEY\]/)
+  expect(secrets.redact(`startsWith("${prefix}")`)).toBe(`startsWith("${prefix}")`)
+})
+
 test("follows changes, and remembers old values", () => {
   const { secrets, write } = project({ ".env": `A_KEY=${VALUE}` })
   expect(secrets.redact("second-9-value")).toBe("second-9-value")

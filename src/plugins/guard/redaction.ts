@@ -1,9 +1,15 @@
 import type * as V2 from "../../contract/v2.ts"
 import type { Secrets } from "../secrets/index.ts"
 
+/** Tools that make no file, or only with text that the model wrote. */
+const MAKES_NO_SECRETS = /^(?:read|grep|glob|edit|write|patch|webfetch|websearch|skill|question|todowrite)$/
+
 /** Hides known secret values in every tool's outcome, and in what reaches the model by another way. */
 export async function redactForModel(ctx: V2.Context, secrets: Secrets): Promise<void> {
+  let mayHaveNewFiles = false
+  await ctx.shell.hook("create.before", ({ env }) => secrets.learnVariables(env))
   await ctx.tool.hook("execute.after", (event) => {
+    mayHaveNewFiles ||= !MAKES_NO_SECRETS.test(event.tool)
     if (event.status === "completed") return void (event.result = secrets.redact(event.result))
     const own = { message: event.error.message, metadata: event.error.metadata }
     const redacted = secrets.redact(own)
@@ -14,6 +20,9 @@ export async function redactForModel(ctx: V2.Context, secrets: Secrets): Promise
   // Background shells, the user's own commands and attached files are messages, not tool results.
   // The model's own messages stay as they are, since providers sign them.
   const redactMessages = ({ messages }: V2.SessionHooks["context"]): void => {
+    // A script may have made a secret file and printed it. Beside a request to the model, a search costs little.
+    if (mayHaveNewFiles) secrets.catchUp()
+    mayHaveNewFiles = false
     secrets.refresh()
     for (const [index, message] of messages.entries())
       if (message.role !== "assistant") messages[index] = secrets.hide(message)

@@ -21,6 +21,7 @@ const NUMBER_OR_PATH = /^(?:[\d.]{1,9}|[.~]*\/[\w ./-]*)$/
 const URL_START = /^[a-z][a-z0-9+.:-]*:\/\//i
 export const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/]+)(?=@)/
 const SHORTEST_UNNAMED = 12
+const LONGEST_IN_PARTS = 1000
 
 export const MARKER_START = "[redacted:"
 const markerFor = (name: string): string => `${MARKER_START}${name}]`
@@ -41,9 +42,11 @@ function spellings(value: string): string[] {
 /** Hides a value wherever it stands. One of several lines is hidden line by line. */
 export function anywhere(name: string, value: string): Needle[] {
   const lines = value.split(/\r?\n|\\n/).map((line) => line.trim())
-  const texts =
-    lines.length > 1 ? lines.filter((line) => line.length >= 16 && !line.startsWith("-----")) : spellings(value)
-  return texts.map((text) => ({ text, keep: 0, marker: markerFor(name) }))
+  const isOneLine = lines.length === 1
+  const texts = isOneLine ? spellings(value) : lines.filter((line) => line.length >= 16 && !line.startsWith("-----"))
+  // Parts of a private key also stand in its public key.
+  const inParts = isOneLine && value.length <= LONGEST_IN_PARTS
+  return texts.map((text) => ({ text, keep: 0, marker: markerFor(name), inParts }))
 }
 
 /** Hides a value only where it is `written` after its name. */

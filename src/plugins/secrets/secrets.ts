@@ -9,6 +9,7 @@ import { needlesOfFile } from "./values.ts"
 
 const FOLDERS_SEARCHED = 2000
 const SEARCH_PAUSE_MS = 2000
+const LONGEST_CATCH_UP_MS = 1000
 /** What follows `key:` in a program is no value. */
 const CODE = /\.(?:[cm]?js|html|css)$/
 /** How grep and its kin say where a line is from. */
@@ -22,11 +23,13 @@ export class Secrets {
   readonly #home: string
   readonly #matcher = new Matcher()
   readonly #versions = new Map<string, number>()
+  readonly #variables = new Map<string, string>()
   /** The project's own secret files, which are checked for changes before every redaction. */
   readonly #nearby = new Set<string>()
   #isSecret = isSecretFile
   #rootVersion = 0
   #nextSearch = 0
+  #searchMs = 0
 
   constructor(root: string, home: string = homeFolder()) {
     this.#root = root
@@ -71,10 +74,23 @@ export class Secrets {
     setTimeout(() => this.#search()).unref()
   }
 
+  /** Looks through the project for new secret files now, unless that would hold the caller up. */
+  catchUp(): void {
+    if (this.#searchMs < LONGEST_CATCH_UP_MS) this.#searchProject(FOLDERS_SEARCHED)
+  }
+
+  /** Learns the values of the variables with telling names. */
+  learnVariables(variables: Record<string, string | undefined>): void {
+    for (const [name, value = ""] of Object.entries(variables)) {
+      if (this.#variables.get(name) === value) continue
+      this.#variables.set(name, value)
+      for (const needle of needlesOfPair(name, value, true)) this.#matcher.add(needle)
+    }
+  }
+
   #search(): void {
     const started = performance.now()
-    for (const [name, value = ""] of Object.entries(process.env))
-      for (const needle of needlesOfPair(name, value, true)) this.#matcher.add(needle)
+    this.learnVariables(process.env)
     for (const name of HOME_MIXED) this.#learn(path.join(this.#home, name))
     for (const name of HOME_SECRETS) {
       const place = path.join(this.#home, name)
@@ -85,7 +101,8 @@ export class Secrets {
     this.#learn(path.join(this.#root, ".git", "config"))
     this.#searchProject(FOLDERS_SEARCHED)
     // The search takes at most a hundredth of the time, however large the project.
-    this.#nextSearch = performance.now() + Math.max(SEARCH_PAUSE_MS, 100 * (performance.now() - started))
+    this.#searchMs = performance.now() - started
+    this.#nextSearch = performance.now() + Math.max(SEARCH_PAUSE_MS, 100 * this.#searchMs)
   }
 
   #searchProject(folderLimit: number): void {
