@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url"
-import { Rolldown } from "tsdown"
 import { describe, expect, test } from "vitest"
+import { bundled } from "../../scripts/bundle-source.ts"
 import { MARK, sharedHost } from "../support/hosts.ts"
 
 const HEAD = `${MARK}import { dual, log, onTurn, toast } from "${fileURLToPath(new URL("../../src/index.ts", import.meta.url))}"\n`
@@ -23,24 +23,6 @@ const FROM_V1 = `${HEAD}export default dual({ id: "from-v1", server: async (ctx,
     dispose: async () => mark(["stop", "v1"]),
   }
 } })`
-
-/** As an author ships it: one file, with no plugspan beside it. */
-async function bundled(source: string): Promise<string> {
-  const entry = {
-    name: "entry",
-    resolveId: (id: string) => (id === "entry" ? id : null),
-    load: (id: string) => (id === "entry" ? source : null),
-  }
-  const { output } = await Rolldown.build({
-    input: "entry",
-    platform: "node",
-    plugins: [entry],
-    write: false,
-    logLevel: "silent",
-    output: { minify: true, codeSplitting: false },
-  })
-  return output[0].code
-}
 
 const manifest = (name: string) => ({ name, type: "module", main: "index.js" })
 const files = {

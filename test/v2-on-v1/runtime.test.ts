@@ -61,7 +61,10 @@ test("a subscription ends on abort and when its plugin stops", async () => {
   const stop = new AbortController()
   const read = async (options: object, onEvent = () => {}) => {
     const types = []
-    for await (const { type } of ctx.event.subscribe(options)) types.push(type) && onEvent()
+    for await (const { type } of ctx.event.subscribe(options)) {
+      types.push(type)
+      onEvent()
+    }
     return types
   }
   const [aborted, whole] = [read({ signal: stop.signal }, () => stop.abort()), read({ types: ["session.renamed"] })]

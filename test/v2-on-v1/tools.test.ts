@@ -282,6 +282,12 @@ describe("permissions", () => {
     expect(seen).toEqual([[true, true, "ask trusted", "confirm"], 2, "0"])
   })
 
+  test("what makes OpenCode 1 ask stays out of the conversation, and out of the user's rules", async () => {
+    const { request } = await v1.turn("go", [shell("echo confirm")])
+    expect(request.body.messages.at(-2)?.tool_calls?.[0].function.arguments).toContain('"echo confirm"')
+    expect((await v1.call("shell", shell("echo no").args)).status).toBe("error")
+  })
+
   test("where OpenCode 1 cannot be made to ask, the call is stopped", async () => {
     const { status, output } = await v1.call("write", { path: "confirm.txt", content: "" })
     expect([status, output]).toEqual(["error", expect.stringContaining('Set the "edit" permission to "ask"')])

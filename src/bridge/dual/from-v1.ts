@@ -2,6 +2,7 @@ import { createHash } from "node:crypto"
 import type { Reporter } from "../../contract/reporter.ts"
 import type * as V1 from "../../contract/v1.ts"
 import type * as V2 from "../../contract/v2.ts"
+import { reporterOnV1, whileStarting } from "../../portable/on-v1.ts"
 import { startsOnV2 } from "./starts.ts"
 import { type DualPlugin, LINK, type Link, type V1Definition } from "./types.ts"
 
@@ -49,7 +50,7 @@ export function dualFromV1(definition: V1Definition): DualPlugin {
     typeof definition === "function" ? { id: idOf(definition), server: definition } : definition
   return {
     id,
-    server: (input, options) => startOnV1(factory, input, options),
+    server: (input, options) => whileStarting(reporterOnV1(input, id), () => startOnV1(factory, input, options)),
     ...startsOnV2(id, (ctx, reporter) => startOnV2(id, factory, ctx, reporter)),
   }
 }

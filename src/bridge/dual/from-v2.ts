@@ -1,7 +1,7 @@
 import { guardedStarts } from "../../contract/stray-start.ts"
 import type * as V1 from "../../contract/v1.ts"
 import { effectOfOpenCode1 } from "../../load/effect-copy.ts"
-import { reporterOnV1 } from "../../portable/on-v1.ts"
+import { reporterOnV1, whileStarting } from "../../portable/on-v1.ts"
 import { startsOnV2 } from "./starts.ts"
 import type { DualPlugin, EffectPlugin, V2Definition } from "./types.ts"
 
@@ -17,7 +17,8 @@ export function dualFromV2(definition: V2Definition): DualPlugin {
       definition,
       effectFolder: "effect" in definition ? effectOfOpenCode1() : undefined,
     }
-    return (await bridgeV2OnV1(input, [plugin], { reporter: reporterOnV1(input, id) })).hooks
+    const reporter = reporterOnV1(input, id)
+    return (await whileStarting(reporter, () => bridgeV2OnV1(input, [plugin], { reporter }))).hooks
   }
   const starts =
     "effect" in definition

@@ -5,29 +5,27 @@ import type { PermissionRule } from "@opencode/client"
 import type { PermissionRequest } from "@opencode-ai/sdk/v2"
 import type * as V1 from "../../contract/v1.ts"
 import { permissionRequestToV2, type V2Request } from "../../translate/permission-requests.ts"
-import { effectOf } from "../../v2/permission-rules.ts"
+import { permissionsToV2 } from "../../translate/permissions.ts"
+import { effectOf, isWhollyDenied } from "../../v2/permission-rules.ts"
 
 const ASKING_MARK = "a-plugin-asks-"
+/** Matches `bash`. A name of its own keeps the user's `bash` rules as they are, and this one last. */
+const RULE_NAME = "b?sh"
 const PREFIX = new RegExp(`^: \\|\\| ${ASKING_MARK}\\w+; `)
 
 export function addAskingRule(config: V1.Config): void {
   const own = config.permission as string | Record<string, unknown> | undefined
   const rules: Record<string, unknown> = typeof own === "string" ? { "*": own } : { ...own }
   // A rule after a blanket denial would make OpenCode 1 offer the tool again.
-  if (rules.bash === "deny" || (rules.bash === undefined && rules["*"] === "deny")) return
-  // A name of its own keeps the user's `bash` rules as they are, and this one last.
-  Object.assign(config, { permission: { ...rules, "bash*": { [`${ASKING_MARK}*`]: "ask" } } })
+  if (isWhollyDenied(permissionsToV2(rules as never), "shell")) return
+  Object.assign(config, { permission: { ...rules, [RULE_NAME]: { [`${ASKING_MARK}*`]: "ask" } } })
 }
 
 /** The command in a form that these rules ask for, if there is one. The mark is new each time, so "always" cannot cover it. */
 export function askingCommand(command: string, rules: readonly PermissionRule[]): string | undefined {
   const mark = ASKING_MARK + randomUUID().slice(0, 8)
-  const asks =
-    effectOf(
-      rules.map((rule) => (rule.action === "bash*" ? { ...rule, action: "shell" } : rule)),
-      "shell",
-      [":", mark],
-    ) === "ask"
+  const renamed = rules.map((rule) => (rule.action === RULE_NAME ? { ...rule, action: "shell" } : rule))
+  const asks = effectOf(renamed, "shell", [":", mark]) === "ask"
   return asks && process.platform !== "win32" ? `: || ${mark}; ${command}` : undefined
 }
 

@@ -31,8 +31,10 @@ export function bridgePermission(bridge: Bridge, tools: Tools): void {
   const needed = bridge.uses(HOOK)
   const decisions = new RecentMap<string, Effect>(REQUESTS_KEPT)
   const pending = new RecentMap<string, Request>(REQUESTS_KEPT)
-  const keyOf = ({ sessionID, source, action }: Request): string =>
-    `${callKey({ sessionID, callID: source?.id })} ${action}`
+  const marked = new RecentMap<string, { command: string }>(REQUESTS_KEPT)
+  // A decision stands for OpenCode 1's request only if that is about the same things.
+  const keyOf = ({ sessionID, source, action, resources }: Request): string =>
+    `${callKey({ sessionID, callID: source?.id })} ${action} ${ASKED_ALIKE.has(action) ? "" : resources}`
   const reply = (id: string, answer: string, message?: string): Promise<void> =>
     bridge.api("POST", `/permission/${step(id)}/reply`, { body: { reply: answer, message } })
 
@@ -84,13 +86,17 @@ export function bridgePermission(bridge: Bridge, tools: Tools): void {
       const asking = request.action === "shell" && askingCommand(args.command, await sessions.rules(sessionID, agent))
       if (!asking) throw cannotAsk(request, decision)
       args.command = asking
+      marked.set(callKey(input), args)
     }
   }
   bridge.on("tool.execute.before", needed, (input, { args }) => bridge.failures.during(input, () => check(input, args)))
-  bridge.on("tool.execute.after", needed, ({ tool, args }, output) => {
-    if (tool !== "bash" || typeof args.command !== "string") return
-    args.command = withoutAskingMark(args.command)
-    if (output?.title) output.title = withoutAskingMark(output.title)
+  // By now OpenCode 1 has asked, and has not yet stored the arguments.
+  bridge.on("shell.env", needed, (input) => {
+    const args = marked.get(callKey(input))
+    if (args && marked.delete(callKey(input))) args.command = withoutAskingMark(args.command)
+  })
+  bridge.on("tool.execute.after", needed, ({ tool }, output) => {
+    if (tool === "bash" && output?.title) output.title = withoutAskingMark(output.title)
   })
 
   bridge.onEvents(needed, {
@@ -98,6 +104,7 @@ export function bridgePermission(bridge: Bridge, tools: Tools): void {
       const { id: _, ...shown } = requestToV2(asked)
       const request = { ...shown, agent: sessions.speaker(asked.sessionID).agent }
       const known = decisions.get(keyOf(request))
+      decisions.delete(keyOf(request))
       pending.set(asked.id, request)
       const { effect, message } = known ? { effect: known, message: undefined } : await evaluate(request, "ask")
       // The user, or `--auto`, may have answered first.
@@ -137,7 +144,7 @@ export function bridgePermission(bridge: Bridge, tools: Tools): void {
       const caller = callers.find(({ callID }) => callID === request.source?.id) ?? callers[0]
       if (!caller || decision.byRules !== "ask") throw cannotAsk(request, decision)
       const { action, resources, save = [], metadata = {} } = request
-      decisions.set(`${callKey(caller)} ${action}`, "ask")
+      decisions.set(keyOf({ ...request, source: { messageID: caller.messageID, id: caller.callID ?? "" } }), "ask")
       await caller.ask({
         permission: toolsInto.v1.permission(action),
         patterns: [...resources],

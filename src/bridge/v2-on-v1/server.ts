@@ -2,7 +2,7 @@ import type { V2Plugin } from "../../contract/plugins.ts"
 import type * as V1 from "../../contract/v1.ts"
 import type * as V2 from "../../contract/v2.ts"
 import { loadV2 } from "../../load/index.ts"
-import { reporterOnV1 } from "../../portable/on-v1.ts"
+import { reporterOnV1, whileStarting } from "../../portable/on-v1.ts"
 import type { HostReporter } from "../../portable/reporter.ts"
 
 /** Finds the project's OpenCode 2 plugins and runs them, with the built-ins. The bridge loads only if there are any. */
@@ -15,7 +15,7 @@ export function serveOnV1(
   const reporter = reporterOnV1(input, "plugspan")
   const progress = (message: string): void => reporter.log("info", `plugspan: ${message}`)
 
-  return reporter.together(async () => {
+  return whileStarting(reporter, async () => {
     const [loaded, own] = await Promise.all([
       loadV2({ directory, worktree, inside: "v1", progress }),
       builtins(reporter),

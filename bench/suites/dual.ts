@@ -1,0 +1,22 @@
+import { fileURLToPath } from "node:url"
+import { gzipSync } from "node:zlib"
+import { bundled } from "../../scripts/bundle-source.ts"
+import type { Row } from "../measure.ts"
+
+const INDEX = JSON.stringify(fileURLToPath(new URL("../../src/index.ts", import.meta.url)))
+const LIMITS_KB = { dual: 650, dualFromV1: 400, dualFromV2: 300 }
+
+const kb = (code: string | Buffer): number => Math.round(Buffer.byteLength(code) / 1000)
+
+async function row(name: string, limit: number): Promise<Row> {
+  const source = `import { ${name} } from ${INDEX}\nexport default ${name}({ id: "a" })`
+  const [whole, entry] = [await bundled(source), await bundled(source, { codeSplitting: true })]
+  return {
+    what: `${name}, minified`,
+    measured: `${kb(whole)} kB (${kb(gzipSync(whole))} kB gzipped, ${kb(entry)} kB entry when split)`,
+    limit: `at most ${limit} kB`,
+    holds: kb(whole) <= limit,
+  }
+}
+
+export default (): Promise<Row[]> => Promise.all(Object.entries(LIMITS_KB).map(([name, limit]) => row(name, limit)))
