@@ -1,5 +1,6 @@
 import fs from "node:fs"
-import { describe, expect, test } from "vitest"
+import { beforeEach, describe, expect, test, vi } from "vitest"
+import { onPath } from "../../src/platform/programs.ts"
 import { analyzeFiles } from "../../src/plugins/tools/file-analyzer.ts"
 import { gitStatus } from "../../src/plugins/tools/git-status.ts"
 import { projectStats } from "../../src/plugins/tools/project-stats.ts"
@@ -11,7 +12,20 @@ function project(files, maxFiles = 50) {
 }
 const namesOf = (result) => result.files.map((file) => file.path)
 
-describe("file-analyzer", () => {
+const INSTALLED = { rg: onPath("rg", process.env)[0], git: onPath("git", process.env)[0] }
+const SEARCHERS = ["git", ...(INSTALLED.rg ? ["rg"] : [])]
+
+/** Leaves only git on PATH, and ripgrep, if wanted, where OpenCode downloads it. */
+function searchWith(program) {
+  const box = sandbox({ "~/bin/.keep": "", "~/cache/opencode/bin/.keep": "" })
+  fs.symlinkSync(INSTALLED.git, box.path("~/bin/git"))
+  if (program === "rg") fs.symlinkSync(INSTALLED.rg, box.path("~/cache/opencode/bin/rg"))
+  vi.stubEnv("PATH", box.path("~/bin")).stubEnv("XDG_CACHE_HOME", box.path("~/cache"))
+  return () => void vi.unstubAllEnvs()
+}
+
+describe.each(SEARCHERS)("file-analyzer with %s", (program) => {
+  beforeEach(() => searchWith(program))
   const FILES = {
     ".gitignore": "dist/\n*.gen.ts\n",
     ".env": "zebra=secret",
@@ -66,13 +80,16 @@ describe("file-analyzer", () => {
 
   test("it names a bad pattern, and a glob that leaves the project", async () => {
     const scope = project(FILES)
-    await expect(analyzeFiles({ pattern: "(" }, scope)).rejects.toThrow("unclosed group")
+    await expect(analyzeFiles({ pattern: "(" }, scope)).rejects.toThrow(
+      program === "rg" ? "unclosed group" : "parenthesis",
+    )
     for (const filePattern of ["../outside/*", `${scope.box.home}/outside/*`])
       await expect(analyzeFiles({ pattern: "z", filePattern }, scope)).rejects.toThrow("outside the project")
   })
 })
 
-describe("project-stats", () => {
+describe.each(SEARCHERS)("project-stats with %s", (program) => {
+  beforeEach(() => searchWith(program))
   const FILES = {
     ".gitignore": "dist",
     "a.ts": '\uFEFF// one\r\n\r\n/* two\r\n three */\r\nconst url = "http://x" // no\r\n  \r\nlast',
@@ -98,6 +115,13 @@ describe("project-stats", () => {
       largest: [{ path: "a.ts", lines: 7 }],
       skipped: { tests: 2, binaryOrLarge: 1 },
     })
+  })
+
+  test("it follows no link, and leaves out node_modules outside a repository", async () => {
+    const scope = project({ a: "1\n", "node_modules/b": "1\n", "c/node_modules/d": "1\n", "~/e": "1\n" })
+    fs.rmSync(scope.box.path(".git"), { recursive: true })
+    fs.symlinkSync(scope.box.path("~/e"), scope.box.path("link"))
+    expect(await projectStats({}, scope)).toMatchObject({ files: 1 })
   })
 
   test("it counts tests when asked", async () => {

@@ -13,7 +13,6 @@ export interface Run {
   program: string
   args: string[]
   cwd: string
-  env?: NodeJS.ProcessEnv
   signal: AbortSignal
   /** What ends each record of the output. */
   separator: string
@@ -24,10 +23,10 @@ const LONGEST_COMPLAINT = 2000
 
 /** Streams a program's output, with no shell in between. It rejects when the program is missing or aborted. */
 export function runProgram(run: Run): Promise<{ code: number | null; complaint: string }> {
-  const { program, args, cwd, env, signal } = run
+  const { program, args, cwd, signal } = run
   return new Promise((resolve, reject) => {
     signal.throwIfAborted()
-    const child = spawn(program, args, { cwd, env, signal, stdio: ["ignore", "pipe", "pipe"], windowsHide: true })
+    const child = spawn(program, args, { cwd, signal, stdio: ["ignore", "pipe", "pipe"], windowsHide: true })
     let rest = ""
     let complaint = ""
     child.stdout.setEncoding("utf8").on("data", (chunk: string) => {

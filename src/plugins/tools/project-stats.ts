@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from "node:timers/promises"
 import { countLines, type Lines } from "./count-lines.ts"
 import { languageOf } from "./languages.ts"
 import type { Scope } from "./program.ts"
-import { listFiles } from "./ripgrep.ts"
+import { listFiles } from "./searcher.ts"
 
 type Totals = Lines & { files: number }
 
