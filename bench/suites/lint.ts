@@ -6,6 +6,7 @@ import { packageRoot } from "../../src/platform/package.ts"
 import { elapsedMs, type Row, sideBySide } from "../measure.ts"
 
 const FILES = 1000
+const PACKAGES = 25
 const BUNDLE_BYTES = 5 << 20
 
 const helper = (name: string): string => `
@@ -19,11 +20,12 @@ function ${name}(entries, { limit = 20, prefix = "" } = {}) {
 }
 `
 
-/** A plugin with hooks, a tool, one fault, and helpers that it calls. */
-function plugin(helpers: number): string {
-  const names = Array.from({ length: helpers }, (_, index) => `summary${index}`)
+const namesOf = (count: number): string[] => Array.from({ length: count }, (_, index) => `summary${index}`)
+
+/** A plugin with hooks, a tool and one fault. It calls the helpers that `head` defines or imports. */
+function plugin(names: string[], head = names.map(helper).join("")): string {
   return `import { tool } from "@opencode-ai/plugin"
-${names.map(helper).join("")}
+${head}
 export const Plugin = async ({ client, $, directory }) => ({
   "session.idle": async () => {},
   event: async ({ event }) => {
@@ -71,18 +73,44 @@ async function row(
   return { what, measured, limit: `at most ${times}×`, holds: ratio <= times }
 }
 
+/** A package whose plugin imports the other files, of 3 kB each. */
+function writePackage(folder: string, files: number): void {
+  const names = namesOf(files - 1)
+  fs.mkdirSync(folder)
+  fs.writeFileSync(
+    path.join(folder, "package.json"),
+    JSON.stringify({ name: "p", dependencies: { "@opencode-ai/plugin": "1" } }),
+  )
+  fs.writeFileSync(
+    path.join(folder, "index.ts"),
+    plugin(names, names.map((name) => `import { ${name} } from "./${name}.ts"`).join("\n")),
+  )
+  for (const name of names) {
+    const helpers = [name, ...namesOf(7).map((other) => `${other}More`)]
+    fs.writeFileSync(path.join(folder, `${name}.ts`), `${helpers.map(helper).join("")}export { ${helpers.join(", ")} }`)
+  }
+}
+
 export default async function measure(): Promise<Row[]> {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "plugspan-bench-"))
-  const [many, bundle] = [path.join(folder, ".opencode/plugins"), path.join(folder, "bundle.js")]
-  const oxlint = path.join(packageRoot, "node_modules/oxlint/bin/oxlint")
+  const at = (name: string): string => path.join(folder, name)
+  const oxlint = (target: string): [string, ...string[]] => [
+    "oxlint",
+    path.join(packageRoot, "node_modules/oxlint/bin/oxlint"),
+    target,
+  ]
   try {
-    fs.mkdirSync(many, { recursive: true })
-    for (let index = 0; index < FILES; index++) fs.writeFileSync(path.join(many, `${index}.ts`), plugin(6))
-    fs.writeFileSync(bundle, plugin(Math.ceil(BUNDLE_BYTES / helper("summary0").length)))
+    fs.mkdirSync(at("packages"))
+    for (let index = 0; index < PACKAGES; index++) writePackage(at(`packages/${index}`), FILES / PACKAGES)
+    fs.mkdirSync(at(".opencode/plugins"), { recursive: true })
+    for (let index = 0; index < FILES; index++)
+      fs.writeFileSync(at(`.opencode/plugins/${index}.ts`), plugin(namesOf(1)))
+    fs.writeFileSync(at("bundle.js"), plugin(namesOf(Math.ceil(BUNDLE_BYTES / helper("summary0").length))))
     return [
-      await row("one plugin", 31, path.join(many, "0.ts"), ["empty Node", "--eval", ""], 2),
-      await row("1,000 plugins of 3 kB", 5, many, ["oxlint", oxlint, many], 4),
-      await row("a 5 MB bundle", 3, bundle, ["oxlint", oxlint, bundle], 10),
+      await row("one plugin", 31, at(".opencode/plugins/0.ts"), ["empty Node", "--eval", ""], 2),
+      await row("1,000 files in 25 packages", 5, at("packages"), oxlint(at("packages")), 4),
+      await row("1,000 files, each a plugin", 5, at(".opencode"), oxlint(at(".opencode")), 4),
+      await row("a 5 MB bundle", 3, at("bundle.js"), oxlint(at("bundle.js")), 10),
     ]
   } finally {
     fs.rmSync(folder, { recursive: true })

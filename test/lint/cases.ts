@@ -100,6 +100,7 @@ export const CASES: Record<string, { bad: (string | Files)[]; good: (string | Fi
       factory("void client.session.list()"),
       factory("await Promise.race([client.session.list(), Bun.sleep(9)])"),
       onEvent("await client.session.list()"),
+      "const load = async (api) => api && (await api.app.agents())\nexport const P = async ({ client }) => (await load(), { event: () => load(client) })",
       v2("await new Promise((resolve) => setTimeout(resolve, 9))"),
     ],
   },
@@ -163,6 +164,10 @@ export const CASES: Record<string, { bad: (string | Files)[]; good: (string | Fi
       before('input.args.command = "ls"'),
       v1('"tool.execute.before": async ({ tool, args }) => check(args)'),
       before("output.abort = true"),
+      v1(
+        '"tool.execute.before": safely("a", (input) => check(input.args))',
+        "const safely = (_, f) => async (...all: any[]) => f(...all)",
+      ),
       beforeV2("check(event.args.path)"),
       onEvent("check(event.data.sessionID)"),
       listener("check(event.properties.sessionID)"),
@@ -170,6 +175,10 @@ export const CASES: Record<string, { bad: (string | Files)[]; good: (string | Fi
     good: [
       v1('"tool.execute.after": async (input) => check(input.args)'),
       before("check(output.args ?? input.args)"),
+      v1(
+        '"tool.execute.before": joined((call) => check(call.args))',
+        "const joined = (f) => (a, b) => f({ ...a, ...b })",
+      ),
       before("[1].forEach((input) => input.args)"),
       onEvent('if (typeof event.time === "number") check(event.time)'),
     ],

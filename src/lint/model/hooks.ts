@@ -1,6 +1,7 @@
 import { EVENTS } from "../../contract/events.ts"
 import type { Generation } from "../../contract/plugins.ts"
-import { callOf, type Fn, type Node, returnsOf } from "../syntax/nodes.ts"
+import { sourceText } from "../syntax/module.ts"
+import { bare, callOf, type Fn, type Node, ownNodes, returnsOf } from "../syntax/nodes.ts"
 import { comparedWith, itemsOf, type Named, namesIn, type Use, usesBelow, usesOf } from "../syntax/uses.ts"
 import { functionsOf, memberOf, membersOf, textOf, valuesOf } from "../syntax/values.ts"
 
@@ -29,10 +30,24 @@ export function returnedValues(functions: readonly Fn[]): Node[] {
   return functions.flatMap(returnsOf).flatMap(valuesOf)
 }
 
+/** The functions that get a hook's arguments: its own, and `check` in `safely(check)` if that hands them on unchanged. */
+function handlersOf(value: Node | undefined): Fn[] {
+  const functions = functionsOf(value)
+  const call = value && bare(value)
+  if (call?.type !== "CallExpression") return functions
+  const names = (nodes: readonly Node[]): string => nodes.map((node) => /^[\w$.]*/.exec(sourceText(node))?.[0]).join()
+  const handsOn = functions.some(
+    (fn) =>
+      fn.params.length > 0 &&
+      ownNodes(fn, "CallExpression").some((inner) => names(inner.arguments) === names(fn.params)),
+  )
+  return handsOn ? [...functions, ...call.arguments.flatMap(functionsOf)] : functions
+}
+
 export function v1Hooks(factories: readonly Fn[]): Hook[] {
   return [...new Set(returnedValues(factories).flatMap(membersOf))].map(({ key, at, value }) => {
     const functions = functionsOf(value)
-    return { api: "v1", name: key, at, value, functions, uses: usesOf(functions, "input", "output") }
+    return { api: "v1", name: key, at, value, functions, uses: usesOf(handlersOf(value), "input", "output") }
   })
 }
 
@@ -43,7 +58,7 @@ export function v2Hooks(uses: readonly Use[]): Hook[] {
     const name = textOf(at)
     if (!at || name === undefined) return []
     const functions = functionsOf(value)
-    return [{ api: "v2", name: `${domain}.${name}`, at, value, functions, uses: usesOf(functions, "event") }]
+    return [{ api: "v2", name: `${domain}.${name}`, at, value, functions, uses: usesOf(handlersOf(value), "event") }]
   })
 }
 

@@ -9,7 +9,7 @@ const CONFIG_NAME = /(?<![\w-])opencode\.jsonc?["'`]/
 const WRITES = /^(fs(\/promises)?:(promises\.)?writeFile(Sync)?|global:Bun\.write)$/
 
 function namesConfig(file: Node): boolean {
-  return valuesOf(file).some((value) => CONFIG_NAME.test(sourceText(value)))
+  return valuesOf(file).every((value) => CONFIG_NAME.test(sourceText(value)))
 }
 
 /** The write that a JSON text goes to, perhaps with a newline added. */

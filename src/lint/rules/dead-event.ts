@@ -5,6 +5,7 @@ import type { Generation } from "../../contract/plugins.ts"
 import { closestName } from "../../contract/spelling.ts"
 import { HOST } from "../model/words.ts"
 import type { Rule } from "../rule.ts"
+import type { Node } from "../syntax/nodes.ts"
 
 const INSTEAD: Record<Generation, Record<string, string>> = {
   v1: {
@@ -39,6 +40,11 @@ function advice(api: Generation, name: string, meant: string | undefined): strin
     : "Log event.type once to see what arrives."
 }
 
+function conditionOf(name: Node): Node {
+  const { parent } = name
+  return parent && /^(Binary|Logical|Array)Expression$/.test(parent.type) ? conditionOf(parent) : name
+}
+
 export default {
   id: "dead-event",
   severity: "error",
@@ -53,6 +59,11 @@ export default {
         if (types.some((other) => other.name === meant)) continue
         yield {
           at,
+          // Beside a live event in one condition, a dead one costs nothing.
+          severity:
+            types.some((other) => isLive(other.name) && conditionOf(other.at) === conditionOf(at)) && !meant
+              ? "warning"
+              : undefined,
           message: `${HOST[api]} never sends "${name}"`,
           consequence: "The code that waits for it never runs.",
           fix: advice(api, name, meant),

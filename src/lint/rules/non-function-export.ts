@@ -5,8 +5,7 @@ import type { Node } from "../syntax/nodes.ts"
 import { isData, memberOf, originOf, valuesOf } from "../syntax/values.ts"
 
 function isRejected(value: Node): boolean {
-  if (value.type === "NewExpression")
-    return /^global:(Map|Set|WeakMap|Date|RegExp|URL)$/.test(originOf(value.callee) ?? "")
+  if (value.type === "NewExpression") return !/^global:(Proxy|Function)$/.test(originOf(value.callee) ?? "")
   return isData(value) && !memberOf(value, "server")
 }
 

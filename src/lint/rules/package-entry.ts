@@ -1,7 +1,7 @@
 import path from "node:path"
 import type { Generation } from "../../contract/plugins.ts"
 import type { Package } from "../model/packages.ts"
-import type { Entry } from "../model/survey.ts"
+import type { Entry } from "../model/entries.ts"
 import { HOST } from "../model/words.ts"
 import type { Fault, Rule } from "../rule.ts"
 

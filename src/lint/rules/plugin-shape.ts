@@ -1,6 +1,6 @@
 import { isHookLike } from "../model/factories.ts"
 import type { Plugin } from "../model/plugins.ts"
-import type { Entry } from "../model/survey.ts"
+import type { Entry } from "../model/entries.ts"
 import type { Fault, Rule } from "../rule.ts"
 import { exportsOf } from "../syntax/exports.ts"
 import { isData, isPlainObject, memberOf, membersOf, valuesOf } from "../syntax/values.ts"

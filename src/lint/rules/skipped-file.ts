@@ -1,6 +1,7 @@
 import path from "node:path"
 import { isConfigFolder, scannedAs } from "../files.ts"
-import type { Entry, Survey } from "../model/survey.ts"
+import type { Entry } from "../model/entries.ts"
+import type { Survey } from "../model/survey.ts"
 import type { Fault, Rule } from "../rule.ts"
 
 function reasonFor(

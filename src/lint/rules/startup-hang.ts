@@ -9,18 +9,18 @@ import { CLIENT_METHODS } from "../model/client.ts"
 const ANSWERED_EARLY = /^(app\.log|auth\.set|global\.event)$/
 
 function* clientWaits({ uses, functions, hooks }: Plugin): Iterable<Fault> {
-  const calls = uses.flatMap(({ node, path }) => {
+  const calls = uses.flatMap(({ node, path, via }) => {
     const method = path.startsWith("ctx.client.") && path.slice("ctx.client.".length)
     const call = method && CLIENT_METHODS.has(method) && !ANSWERED_EARLY.test(method) && callOf(node)
-    return call && isAwaited(call) ? [{ call, method }] : []
+    return call && isAwaited(call) ? [{ call, method, via }] : []
   })
   if (calls.length === 0) return
   const starting = awaitedFunctions([
     ...functions,
     ...hooks.flatMap((hook) => (hook.name === "config" ? hook.functions : [])),
   ])
-  for (const { call, method } of calls) {
-    if (!starting.has(enclosingFunction(call) as Fn)) continue
+  for (const { call, method, via } of calls) {
+    if (![call, ...via].every((each) => starting.has(enclosingFunction(each) as Fn))) continue
     yield {
       at: call.callee,
       message: `The plugin waits for client.${method}() while OpenCode 1 is starting`,

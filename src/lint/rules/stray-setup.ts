@@ -18,8 +18,8 @@ export default {
       if (!first || needs.some(isTested) || half.functions.some((fn) => /["'] in \w/.test(sourceText(fn)))) continue
       yield {
         at: first.node,
-        message: `OpenCode 1 calls setup too, with no ${first.path}`,
-        consequence: "There, whatever setup does first runs beside server, and then it throws.",
+        message: `OpenCode 1 starts the OpenCode 2 half too, with no ${first.path}`,
+        consequence: "There, whatever it does first runs beside server, and then it throws.",
         fix: 'Wrap the definition in dual() from plugspan, or begin with if (!("tool" in ctx)) return.',
       }
     }

@@ -10,17 +10,21 @@ export interface Use {
   path: string
   /** Whether it lies in a helper that other callers may give something else. */
   shared: boolean
+  /** The calls that hand it there. */
+  via: readonly Node[]
 }
 
-interface Trail {
-  path: string
-  shared: boolean
+interface Trail extends Omit<Use, "node"> {
   /** The key that the value has been put under, as in `helper({ client })`. */
   under: string | undefined
   steps: number
 }
 
 const MAX_STEPS = 40
+
+function start(path: string): Trail {
+  return { path, shared: false, via: [], under: undefined, steps: 0 }
+}
 
 function into(trail: Trail, key: string | undefined): Trail | undefined {
   if (key === undefined) return undefined
@@ -41,8 +45,8 @@ class Tracker {
     return true
   }
 
-  #record(node: Node, { path, shared, under }: Trail): void {
-    if (under === undefined) this.uses.push({ node, path, shared })
+  #record(node: Node, { path, shared, via, under }: Trail): void {
+    if (under === undefined) this.uses.push({ node, path, shared, via })
   }
 
   bind(pattern: Node | undefined, trail: Trail): void {
@@ -97,7 +101,7 @@ class Tracker {
         if (functions.length === 0) return
         const shared = trail.shared || callee.type !== "Identifier" || variableOf(callee).reads.length > 1
         const position = (holder.arguments as Node[]).indexOf(self)
-        for (const fn of functions) this.bind(fn.params[position], { ...trail, shared })
+        for (const fn of functions) this.bind(fn.params[position], { ...trail, shared, via: [...trail.via, holder] })
       }
     }
   }
@@ -107,8 +111,7 @@ class Tracker {
 export function usesOf(functions: readonly Fn[], ...names: string[]): Use[] {
   const tracker = new Tracker()
   for (const fn of functions) {
-    for (const [index, path] of names.entries())
-      tracker.bind(fn.params[index], { path, shared: false, under: undefined, steps: 0 })
+    for (const [index, path] of names.entries()) tracker.bind(fn.params[index], start(path))
   }
   return tracker.uses
 }
@@ -116,7 +119,7 @@ export function usesOf(functions: readonly Fn[], ...names: string[]): Use[] {
 /** Where the value of an expression goes, under the path `name`. */
 export function usesFrom(expression: Node, name: string): Use[] {
   const tracker = new Tracker()
-  tracker.follow(expression, { path: name, shared: false, under: undefined, steps: 0 })
+  tracker.follow(expression, start(name))
   return tracker.uses
 }
 
@@ -124,7 +127,7 @@ export function usesFrom(expression: Node, name: string): Use[] {
 export function usesBelow(uses: readonly Use[], prefix: string, name: string): Use[] {
   return uses
     .filter(({ path }) => path.startsWith(prefix) && (path[prefix.length] ?? ".") === ".")
-    .map(({ node, path, shared }) => ({ node, path: name + path.slice(prefix.length), shared }))
+    .map((use) => ({ ...use, path: name + use.path.slice(prefix.length) }))
 }
 
 /** The key of a use that takes a member, as written: `args` in `input.args` and in `{ args }`. */
