@@ -1,4 +1,6 @@
 // What both OpenCodes load. OpenCode 1 calls `server`, OpenCode 2 `effect`.
+// Each `import()` waits for a busy event loop, so all that a start with nothing to bridge needs is imported up front.
+import { serveOnV2 } from "./bridge/v1-on-v2/serve.ts"
 import { causeOf } from "./contract/reporter.ts"
 import type * as V1 from "./contract/v1.ts"
 import type * as V2 from "./contract/v2.ts"
@@ -12,7 +14,6 @@ async function builtins(options: unknown, reporter: HostReporter): Promise<V2.Pl
 
 async function startOnV2(host: V2Host): Promise<V2.Cleanup> {
   const { options, reporter } = host
-  const { serveOnV2 } = await import("./bridge/v1-on-v2/serve.ts")
   // Built-ins start last, so that the guard sees calls and results as bridged plugins leave them.
   const [stopBridge, plugins] = await Promise.all([serveOnV2(host), builtins(options, reporter)])
   const cleanups = new Map<string, V2.Cleanup | void>([["plugspan", stopBridge]])

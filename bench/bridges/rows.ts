@@ -44,8 +44,10 @@ async function entryMs(as: Generation): Promise<number> {
     v2: `import { Effect } from "effect"\n${timed}export default { id: "timed", effect: (ctx) => Effect.flatMap(Effect.context(), (context) =>
       Effect.promise(() => timing(() => Effect.runPromiseWith(context)(plugspan.effect(ctx))))) }`,
   }
-  // The wrapper lies where only this host looks, so that plugspan finds nothing to bridge.
-  const options: HostOptions = { as, real: true, plugspan: false, files: { "timed/index.js": source[as] } }
+  // The wrapper stands in for plugspan's own entry in the config, or plugspan would inspect it as a plugin to bridge.
+  const manifest = JSON.stringify({ name: "plugspan", type: "module", main: "index.js" })
+  const files = { "timed/index.js": source[as], "timed/package.json": manifest }
+  const options: HostOptions = { as, real: true, plugspan: false, files }
   const host = await createHost({ ...options, config: { [as === "v1" ? "plugin" : "plugins"]: ["./timed"] } })
   try {
     await host.turn()
