@@ -33,7 +33,8 @@ export function selectionOf(
   agent: string,
   { providerID, id, variant }: { providerID: string; id: string; variant?: string },
 ): Selection {
-  return { agent, model: defined({ providerID, modelID: id, variant: variant === "default" ? undefined : variant }) }
+  const model = { providerID, modelID: id }
+  return { agent, model: variant === undefined || variant === "default" ? model : { ...model, variant } }
 }
 
 export function sessionToV1(session: SessionInfo & { slug?: string }, version: string): V1.Session {
@@ -81,21 +82,27 @@ export function assistantInfo(
 ): V1.AssistantMessage {
   const { id, agent, cost = 0, tokens = NO_TOKENS, finish, error, time } = message
   const total = tokens.input + tokens.output + tokens.reasoning + tokens.cache.read + tokens.cache.write
-  return defined({
+  const { providerID, modelID, variant } = selectionOf(agent, message.model).model
+  // Each request translates every message, so this is built without copies.
+  const info: V1.AssistantMessage = {
     id,
     sessionID: context.sessionID,
-    role: "assistant" as const,
+    role: "assistant",
     parentID,
     agent,
     mode: agent,
-    ...selectionOf(agent, message.model).model,
+    providerID,
+    modelID,
     path: { cwd: context.directory, root: context.worktree },
     cost,
-    tokens: defined({ ...tokens, total: finish ? total : undefined }),
-    finish,
-    error: error && errorToV1(error),
-    time: defined({ created: time.created, completed: time.completed }),
-  })
+    tokens: { ...tokens },
+    time: { created: time.created },
+  }
+  if (variant) info.variant = variant
+  if (finish) [info.finish, info.tokens.total] = [finish, total]
+  if (error) info.error = errorToV1(error)
+  if (time.completed !== undefined) info.time.completed = time.completed
+  return info
 }
 
 export function toolPart(
@@ -134,14 +141,9 @@ export function toolPart(
 }
 
 export function stepPart(type: "step-start" | "step-finish", info: V1.AssistantMessage): V1.Part {
-  const outcome = type === "step-finish" && { reason: info.finish, cost: info.cost, tokens: info.tokens }
-  return {
-    id: partID(info.id, type.slice("step-".length)),
-    sessionID: info.sessionID,
-    messageID: info.id,
-    type,
-    ...outcome,
-  } as V1.Part
+  const { id: messageID, sessionID, finish: reason = "", cost, tokens } = info
+  if (type === "step-start") return { id: partID(messageID, "start"), sessionID, messageID, type }
+  return { id: partID(messageID, "finish"), sessionID, messageID, type, reason, cost, tokens }
 }
 
 export function textPart(
@@ -157,16 +159,14 @@ export function textPart(
 function assistantToV1(message: SessionMessageAssistant, parentID: string, context: HistoryContext): V1Message {
   const info = assistantInfo(message, parentID, context)
   const ordinals = { text: 0, reasoning: 0 }
-  const time = defined({ start: info.time.created, end: info.time.completed })
-  const parts = message.content.map((item) =>
-    item.type === "tool"
-      ? toolPart(item, info.id, context)
-      : textPart(item.type, ordinals[item.type]++, item.text, info, time),
-  )
-  return {
-    info,
-    parts: [stepPart("step-start", info), ...parts, ...(info.finish ? [stepPart("step-finish", info)] : [])],
+  const { created: start, completed: end } = info.time
+  const parts = [stepPart("step-start", info)]
+  for (const item of message.content) {
+    if (item.type === "tool") parts.push(toolPart(item, info.id, context))
+    else parts.push(textPart(item.type, ordinals[item.type]++, item.text, info, end ? { start, end } : { start }))
   }
+  if (info.finish) parts.push(stepPart("step-finish", info))
+  return { info, parts }
 }
 
 type Said = Extract<SessionMessageInfo, { type: "user" | "synthetic" | "skill" | "system" }>

@@ -1,7 +1,7 @@
 import type * as V1 from "../contract/v1.ts"
 import { originOf, withOrigin } from "./origin.ts"
 import { asText, contentToV1, contentToV2, type Content } from "./results.ts"
-import { toolsInto, type ToolTranslator } from "./tools.ts"
+import { isRecord, toolsInto, type ToolTranslator } from "./tools.ts"
 
 type Provided = { providerMetadata?: Record<string, unknown>; providerExecuted?: boolean }
 type TextPart = Provided & { type: "text" | "reasoning"; text: string }
@@ -25,7 +25,7 @@ const INTERRUPTED = "[Tool execution was interrupted]"
 
 /** A part has the same id in events, in the history and in a request. */
 export function partID(messageID: string, kind: string, key: string | number = ""): string {
-  return `prt_${messageID.replace(/^msg_/, "")}${kind}${key}`
+  return `prt_${messageID.startsWith("msg_") ? messageID.slice(4) : messageID}${kind}${key}`
 }
 
 function urlOf({ mediaType, source: { data, url } }: Media): string {
@@ -67,6 +67,15 @@ function isSameResult(a: ToolResultPart["result"], b: ToolResultPart["result"]):
   return a.type === b.type && (a.type === "text" ? a.value === b.value : JSON.stringify(a) === JSON.stringify(b))
 }
 
+/** Unlike `structuredClone`, this shares the strings, which can be whole files. */
+function copyOf(json: unknown): unknown {
+  if (Array.isArray(json)) return json.map(copyOf)
+  if (!isRecord(json)) return json
+  const copy = { ...json }
+  for (const key in copy) if (typeof copy[key] === "object") copy[key] = copyOf(copy[key])
+  return copy
+}
+
 function stateOf(
   input: Record<string, unknown>,
   outcome: ToolResultPart | undefined,
@@ -87,36 +96,32 @@ export function partsToV1(
   info: V1.Message,
   tools: ToolTranslator = toolsInto.v1,
 ): V1.Part[] {
-  const results = new Map(content.flatMap((part) => (part.type === "tool-result" ? [[part.id, part] as const] : [])))
+  const results = new Map<string, ToolResultPart>()
+  for (const part of content) if (part.type === "tool-result") results.set(part.id, part)
   const counts: Record<string, number> = {}
-  const start = (part: RequestPart, kind: string, key?: string): object => ({
-    id: partID(info.id, kind, key ?? (counts[kind] = (counts[kind] ?? -1) + 1)),
-    sessionID: info.sessionID,
-    messageID: info.id,
-    ...(kind === "reasoning" && { time: { start: info.time.created } }),
-    ...originOf<V1.Part>(part),
-    type: kind,
-    ...("providerMetadata" in part && part.providerMetadata && { metadata: part.providerMetadata }),
-  })
-  return content.flatMap((part): V1.Part[] => {
-    if (part.type === "text" || part.type === "reasoning")
-      return [withOrigin({ ...start(part, part.type), text: part.text }, part) as V1.Part]
+  const parts: V1.Part[] = []
+  function add(source: RequestPart, type: string, own: object, origin: object = source, key?: string): void {
+    const id = partID(info.id, type, key ?? (counts[type] = (counts[type] ?? -1) + 1))
+    const part: Record<string, unknown> = { id, sessionID: info.sessionID, messageID: info.id, type }
+    if (type === "reasoning") part.time = { start: info.time.created }
+    Object.assign(part, originOf(source), own).type = type
+    if ("providerMetadata" in source && source.providerMetadata) part.metadata = source.providerMetadata
+    parts.push(withOrigin(part, origin) as V1.Part)
+  }
+  for (const part of content) {
+    if (part.type === "text" || part.type === "reasoning") add(part, part.type, { text: part.text })
     if (part.type === "media") {
-      const file = {
-        mime: part.media.mediaType,
-        url: urlOf(part.media),
-        ...(part.filename && { filename: part.filename }),
-      }
-      return [withOrigin({ ...start(part, "file"), ...file }, part) as V1.Part]
+      const { media, filename } = part
+      add(part, "file", { mime: media.mediaType, url: urlOf(media), ...(filename && { filename }) })
     }
-    if (part.type !== "tool-call") return []
+    if (part.type !== "tool-call") continue
     const outcome = results.get(part.id)
     // The stored input is shared with the session, and plugins edit in place.
-    const input = tools.args(part.name, structuredClone(part.input)) as Record<string, unknown>
+    const input = tools.args(part.name, copyOf(part.input)) as Record<string, unknown>
     const state = stateOf(input, outcome, info.time.created, originOf<V1.ToolPart>(part)?.state)
-    const call = { ...start(part, "tool", part.id), callID: part.id, tool: tools.name(part.name), state }
-    return [withOrigin(call, { call: part, outcome }) as V1.Part]
-  })
+    add(part, "tool", { callID: part.id, tool: tools.name(part.name), state }, { call: part, outcome }, part.id)
+  }
+  return parts
 }
 
 /** What a request holds for one part: nothing, one part, or a call and its result. */

@@ -32,13 +32,15 @@ export function contentOf({ content, output }: V2Result): readonly Content[] {
 }
 
 export function contentToV1(content: readonly Content[]): Pick<V1Result, "output" | "attachments"> {
-  const attachments = content.flatMap((item): V1Attachment[] =>
-    item.type === "file"
-      ? [{ type: "file", mime: item.mime, url: item.uri, ...(item.name && { filename: item.name }) }]
-      : [],
-  )
-  const output = content.flatMap((item) => (item.type === "text" ? [item.text] : [])).join("\n")
-  return attachments.length > 0 ? { output, attachments } : { output }
+  let output: string | undefined
+  let attachments: V1Attachment[] | undefined
+  for (const item of content) {
+    if (item.type === "text") output = output === undefined ? item.text : `${output}\n${item.text}`
+    if (item.type !== "file") continue
+    attachments ??= []
+    attachments.push({ type: "file", mime: item.mime, url: item.uri, ...(item.name && { filename: item.name }) })
+  }
+  return attachments ? { output: output ?? "", attachments } : { output: output ?? "" }
 }
 
 /** `original` is the content that the text and attachments came from. It comes back if they are unchanged. */

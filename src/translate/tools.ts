@@ -29,7 +29,13 @@ function translatorInto(target: Generation): ToolTranslator {
     args<Args>(tool: string, args: Args): Args {
       const swap = swaps.get(tool)
       if (!swap || !isRecord(args)) return args
-      return Object.fromEntries(Object.entries(args).map(([key, value]) => [swap.get(key) ?? key, value])) as Args
+      let swapped: Record<string, unknown> = {}
+      for (const key of Object.keys(args)) {
+        // Assigning to that name would set the prototype.
+        if (key === "__proto__") swapped = { ...swapped, [key]: args[key] }
+        else swapped[swap.get(key) ?? key] = args[key]
+      }
+      return swapped as Args
     },
   }
 }

@@ -1,4 +1,3 @@
-import type * as V1 from "../../contract/v1.ts"
 import type * as V2 from "../../contract/v2.ts"
 import { assistantInfo, selectionOf, userInfo } from "../../translate/history.ts"
 import {
@@ -15,23 +14,17 @@ import { asWritten } from "./prompt-notes.ts"
 /** Adds what only the history knows: step marks, which text is synthetic, and each call's title, metadata and times. */
 function enrich(message: V1Message, stored: V1Message | undefined): void {
   if (!stored) return
-  const twins = new Map(stored.parts.map((part) => [part.id, part]))
-  const synthetic = stored.parts.flatMap((part) => (part.type === "text" && part.synthetic ? [part.text] : []))
-  for (const part of message.parts) {
-    const twin = twins.get(part.id)
-    if (part.type === "text" && synthetic.includes(part.text)) part.synthetic = true
-    if (
-      part.type === "tool" &&
-      twin?.type === "tool" &&
-      part.state.status === "completed" &&
-      twin.state.status === "completed"
-    ) {
-      const { title, metadata, time } = twin.state
-      Object.assign(part.state, { title, metadata, time })
+  for (const twin of stored.parts) {
+    if (twin.type === "step-start") message.parts.unshift(twin)
+    if (twin.type === "step-finish") message.parts.push(twin)
+    if (twin.type === "text" && twin.synthetic) {
+      for (const part of message.parts) if (part.type === "text" && part.text === twin.text) part.synthetic = true
     }
+    if (twin.type !== "tool" || twin.state.status !== "completed") continue
+    const part = message.parts.find((other) => other.type === "tool" && other.callID === twin.callID)
+    const { title, metadata, time } = twin.state
+    if (part?.type === "tool" && part.state.status === "completed") Object.assign(part.state, { title, metadata, time })
   }
-  const marks = (type: V1.Part["type"]): V1.Part[] => stored.parts.filter((part) => part.type === type)
-  message.parts = [...marks("step-start"), ...message.parts, ...marks("step-finish")]
 }
 
 /** OpenCode 2 takes only media objects of its own class, which it does not hand to plugins. */
@@ -57,7 +50,8 @@ async function transform(bridge: Bridge, event: V2.SessionHooks["context"]): Pro
   const { sessionID, agent, model } = event
   const selection = selectionOf(agent, model)
   const history = await bridge.sessions.history(sessionID, selection)
-  const stored = new Map(history.map((message) => [message.info.id, message]))
+  const stored = new Map<string, V1Message>()
+  for (const message of history) stored.set(message.info.id, message)
   const infoFor: InfoFor = (id, role) => {
     const info = stored.get(id)?.info
     if (info?.role === role) return info
