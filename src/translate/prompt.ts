@@ -19,6 +19,8 @@ export interface Prompt {
 
 export interface TextLayout {
   length: number
+  /** Set if the part is kept here, and not in the message's text. */
+  text?: string
   synthetic?: boolean
   ignored?: boolean
   metadata?: Record<string, unknown>
@@ -54,6 +56,7 @@ export function splitText(
 ): (Omit<TextLayout, "length"> & { text: string })[] | undefined {
   let end = -SEPARATOR.length
   const parts = notes?.parts.map(({ length, ...flags }) => {
+    if (flags.text !== undefined) return { ...flags, text: flags.text }
     end += SEPARATOR.length + length
     return { ...flags, text: text.slice(end - length, end) }
   })
@@ -102,5 +105,16 @@ export function promptToV2(parts: readonly V1.Part[]): Required<Prompt> & { layo
     agents: parts
       .filter((part) => part.type === "agent")
       .map((part) => ({ ...originOf<object>(part), name: part.name })),
+  }
+}
+
+/** OpenCode 2's TUI shows all of a message's text, so synthetic parts beside the user's words move into the layout. */
+export function hideSynthetic(text: string, layout: TextLayout[]): { text: string; layout: TextLayout[] } {
+  const parts = splitText(text, { version: 1, parts: layout }) ?? []
+  const shown = parts.filter(({ synthetic }) => !synthetic)
+  if (!shown.some((part) => part.text !== "")) return { text, layout }
+  return {
+    text: shown.map((part) => part.text).join(SEPARATOR),
+    layout: layout.map((part, at) => (part.synthetic ? { ...part, text: parts[at]?.text } : part)),
   }
 }

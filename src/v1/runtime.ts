@@ -1,6 +1,7 @@
 import { START_DEADLINE_MS, type Tracer, type V1Plugin } from "../contract/plugins.ts"
 import { causeOf, type Reporter } from "../contract/reporter.ts"
 import type * as V1 from "../contract/v1.ts"
+import { settlesWithin } from "../platform/deadline.ts"
 import { startPlugins, stopPlugin, type RunningPlugin } from "./start.ts"
 
 /** The hooks that take an input and change an output in place. */
@@ -19,9 +20,14 @@ export interface V1RuntimeOptions {
   deadlineMs?: number
   /** Wraps every call into a plugin. */
   enter?<Result>(job: () => Result): Result
+  /** Awaited before the hooks of a trigger, if it returns a promise. */
+  beforeHooks?(input: { sessionID?: string }): Promise<void> | undefined
 }
 
 type AnyHook = (...args: unknown[]) => unknown
+
+/** `opencode run` ends as soon as the session is idle, which is when notifiers begin. */
+const LAST_EVENTS_MS = 2000
 
 function isSame(a: V1Plugin, b: V1Plugin): boolean {
   return (
@@ -34,6 +40,7 @@ export class V1Runtime {
   #running: RunningPlugin[] = []
   #provided = new Map<keyof V1.Hooks, unknown[]>()
   #listeners = new Map<(event: V1.Event) => void, (() => void) | undefined>()
+  #handling = new Set<Promise<unknown>>()
   #options: V1RuntimeOptions
   readonly enter: <Result>(job: () => Result) => Result
 
@@ -95,6 +102,8 @@ export class V1Runtime {
     input: HookArgs<Name>[0],
     output: Output,
   ): Promise<Output> {
+    const ready = this.#options.beforeHooks?.(input as { sessionID?: string })
+    if (ready) await ready
     for (const provided of this.provided(name)) await this.#call(name, provided, [input, output])
     return output
   }
@@ -109,7 +118,11 @@ export class V1Runtime {
 
   /** Delivers an event without waiting for the hooks. */
   emit(event: V1.Event): void {
-    for (const provided of this.provided("event")) void this.#callReporting("event", provided, [{ event }])
+    for (const provided of this.provided("event")) {
+      const handled = this.#callReporting("event", provided, [{ event }])
+      this.#handling.add(handled)
+      void handled.then(() => this.#handling.delete(handled))
+    }
     for (const listener of this.#listeners.keys()) listener(event)
   }
 
@@ -120,6 +133,7 @@ export class V1Runtime {
   }
 
   async dispose(): Promise<void> {
+    await settlesWithin(LAST_EVENTS_MS, Promise.all(this.#handling))
     await this.load([], () => undefined as never)
     for (const onDispose of this.#listeners.values()) onDispose?.()
     this.#listeners.clear()

@@ -3,7 +3,10 @@ import { addToCompaction, replaceCompactionPrompt } from "../../portable/compact
 import type { Bridge } from "./bridge.ts"
 import { requestInput } from "./request-input.ts"
 
-async function customise({ ctx, runtime, reporter }: Bridge, event: V2.SessionHooks["compaction"]): Promise<void> {
+async function customise(
+  { ctx, runtime, reporter, sessions }: Bridge,
+  event: V2.SessionHooks["compaction"],
+): Promise<void> {
   const { sessionID } = event
   const hook = "experimental.session.compacting"
   const { context, prompt } = await runtime.trigger(
@@ -11,8 +14,11 @@ async function customise({ ctx, runtime, reporter }: Bridge, event: V2.SessionHo
     { sessionID },
     { context: [] as string[], prompt: undefined as string | undefined },
   )
-  if (prompt) await replaceCompactionPrompt(ctx, event, prompt, (cause) => reporter.problem({ subject: hook, cause }))
-  else addToCompaction(event, context.join("\n\n"))
+  if (!prompt) return addToCompaction(event, context.join("\n\n"))
+  const memory = sessions.memory(sessionID)
+  memory.summarising = true
+  await replaceCompactionPrompt(ctx, event, prompt, (cause) => reporter.problem({ subject: hook, cause }))
+  memory.summarising = false
 }
 
 /** OpenCode 2 goes on after an automatic compaction without asking, so the turn is ended at its next request. */

@@ -15,13 +15,13 @@ export const FAMILIES: Family[] = [
     hooks: ["experimental.text.complete"],
     load: async () => (await import("./provider/text-complete.ts")).bridgeTextComplete,
   },
+  { hooks: ["tool"], load: async () => (await import("./tools.ts")).bridgeTools },
   {
     hooks: ["tool.execute.before", "tool.execute.after"],
     load: async () => (await import("./tool-hooks.ts")).bridgeToolHooks,
   },
   { hooks: ["shell.env"], load: async () => (await import("./shell.ts")).bridgeShell },
   { hooks: ["permission.ask"], load: async () => (await import("./permission.ts")).bridgePermission },
-  { hooks: ["tool"], load: async () => (await import("./tools.ts")).bridgeTools },
   { load: async () => (await import("./todos.ts")).bridgeTodos },
   { hooks: ["chat.message"], load: async () => (await import("./prompt.ts")).bridgePrompt },
   {

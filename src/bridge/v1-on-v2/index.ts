@@ -7,7 +7,7 @@ import { workIn } from "../../platform/working-directory.ts"
 import { userConfigToV1 } from "../../translate/user-config.ts"
 import { V1Runtime, type V1RuntimeOptions } from "../../v1/runtime.ts"
 import type { Bridge } from "./bridge.ts"
-import { bridgeEvents } from "./events/index.ts"
+import { bridgeEvents, type Events } from "./events/index.ts"
 import { FAMILIES } from "./families.ts"
 import { inputFor } from "./input.ts"
 import { trackRegistrations } from "./registrations.ts"
@@ -50,7 +50,11 @@ export function bridgeV1OnV2(host: V2.Context, options: BridgeOptions): RunningB
   const { reporter, readConfig, permissionAsk = "tighten" } = options
   const { directory } = host.location
   const inProject = options.$ ? undefined : workIn(directory)
-  const runtime = new V1Runtime({ ...options, enter: inProject?.enter })
+  const runtime = new V1Runtime({
+    ...options,
+    enter: inProject?.enter,
+    beforeHooks: ({ sessionID }) => events.catchUp(sessionID),
+  })
   const registrations = trackRegistrations(host, (error) => reporter.log("warn", `plugspan: ${causeOf(error)}`))
   const bridge: Bridge = {
     ctx: registrations.ctx,
@@ -66,7 +70,7 @@ export function bridgeV1OnV2(host: V2.Context, options: BridgeOptions): RunningB
     onStop: registrations.onStop,
   }
   // The subscription outlives reloads, so that no event is lost or sent twice.
-  const events = bridgeEvents(bridge)
+  const events: Events = bridgeEvents(bridge)
 
   return {
     runtime,

@@ -1,4 +1,5 @@
-// Applies what a message's notes mean for the model: ignored text is left out, and `system` is added.
+// Applies what a message's notes mean for the model: ignored text is left out, and hidden text and
+// `system` are added.
 import type * as V2 from "../../contract/v2.ts"
 import type { RequestMessage } from "../../translate/messages.ts"
 import { notesIn, splitText, type PromptNotes } from "../../translate/prompt.ts"
@@ -12,10 +13,13 @@ const registered = new WeakMap<Bridge, Promise<unknown>>()
 export function asWritten(message: RequestMessage): RequestMessage[] {
   const notes = notesIn(message.metadata)
   if (!notes?.parts.length) return [message]
-  const content = message.content.flatMap((part) => {
-    const pieces = part.type === "text" ? splitText(part.text, notes) : undefined
-    return pieces?.filter(({ ignored }) => !ignored).map(({ text }) => ({ type: "text" as const, text })) ?? [part]
-  })
+  const splits = message.content.map((part) => (part.type === "text" ? splitText(part.text, notes) : undefined))
+  const at = splits.findIndex(Boolean)
+  // If another plugin has edited the text since, the hidden parts follow it.
+  const pieces = (splits[at] ?? notes.parts).flatMap(({ ignored, text }) =>
+    text && !ignored ? [{ type: "text" as const, text }] : [],
+  )
+  const content = at < 0 ? [...message.content, ...pieces] : message.content.toSpliced(at, 1, ...pieces)
   // Without its layout, the message is not split a second time.
   const metadata = { ...message.metadata, plugspan: { ...notes, parts: [] } }
   return content.length > 0 ? [{ ...message, content, metadata }] : []
@@ -36,7 +40,7 @@ function register(bridge: Bridge): Promise<unknown> {
 }
 
 export async function rememberNotes(bridge: Bridge, notes: PromptNotes): Promise<void> {
-  if (!notes.system && !notes.parts.some(({ ignored }) => ignored)) return
+  if (!notes.system && !notes.parts.some(({ ignored, text }) => ignored || text)) return
   await (registered.get(bridge) ?? Promise.all([register(bridge), bridge.ctx.storage.set(IN_USE, true)]))
 }
 

@@ -1,10 +1,16 @@
 import type * as V1 from "../../contract/v1.ts"
 import { userInfo, type Selection } from "../../translate/history.ts"
 import { rulesetToV2 } from "../../translate/permissions.ts"
-import { notesIn, promptToV1, promptToV2, type Prompt, type PromptNotes } from "../../translate/prompt.ts"
+import {
+  hideSynthetic,
+  notesIn,
+  promptToV1,
+  promptToV2,
+  type Prompt,
+  type PromptNotes,
+} from "../../translate/prompt.ts"
 import { defined } from "../../translate/records.ts"
 import type { Bridge } from "./bridge.ts"
-import { announceSession } from "./events/session-created.ts"
 import { rememberNotes } from "./prompt-notes.ts"
 import { storable } from "./tool-results.ts"
 
@@ -41,13 +47,13 @@ export async function prepareMessage(
     id,
     model: { variant, ...model },
   } = draft.message
-  await announceSession(bridge, sessionID)
   const { message, parts } = (await bridge.runtime.trigger(
     "chat.message",
     { sessionID, agent, model, messageID: id, variant },
     draft as never,
   )) as typeof draft
-  const { layout, ...prompt } = promptToV2(parts)
+  const { files, agents, ...joined } = promptToV2(parts)
+  const { text, layout } = hideSynthetic(joined.text, joined.layout)
   // Some plugins still set the variant where older releases of OpenCode 1 kept it.
   const chosen = defined({
     ...message.model,
@@ -57,7 +63,7 @@ export async function prepareMessage(
   const notes: PromptNotes = { version: 1, parts: layout, ...(message.system && { system: message.system }) }
   await rememberNotes(bridge, notes)
   bridge.sessions.memory(sessionID).lastUser = message
-  return { ...prompt, notes: storable(notes) as never }
+  return { text, files, agents, notes: storable(notes) as never }
 }
 
 export async function bridgePrompt(bridge: Bridge): Promise<void> {

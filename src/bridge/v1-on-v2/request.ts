@@ -41,13 +41,16 @@ async function setParameters({ runtime }: Bridge, event: RequestEvent, input: In
 export async function bridgeRequest(bridge: Bridge): Promise<void> {
   const { ctx, runtime } = bridge
   // OpenCode 1 makes titles and summaries as agents of those names.
-  const agentFor = (kind: string, agent = ""): string => (kind === "title" || kind === "compaction" ? kind : agent)
+  function agentFor(kind: string, { sessionID, agent = "" }: { sessionID: string; agent?: string }): string {
+    if (kind === "generate" && bridge.sessions.memory(sessionID).summarising) return "compaction"
+    return kind === "title" || kind === "compaction" ? kind : agent
+  }
 
   for (const kind of ["context", "title", "compaction", "generate"] as const) {
     await ctx.session.hook(kind, async (hookEvent) => {
       const event = hookEvent as RequestEvent & { agent?: string }
       if (event.result) return
-      const input = await requestInput(bridge, { ...event, agent: agentFor(kind, event.agent) })
+      const input = await requestInput(bridge, { ...event, agent: agentFor(kind, event) })
       if (runtime.uses("experimental.chat.system.transform")) await transformSystem(bridge, event, input)
       if (runtime.uses("chat.params")) await setParameters(bridge, event, input)
     })
@@ -55,7 +58,7 @@ export async function bridgeRequest(bridge: Bridge): Promise<void> {
 
   if (!runtime.uses("chat.headers")) return
   await ctx.session.hook("model.request", async (event) => {
-    const input = await requestInput(bridge, { ...event, agent: agentFor(event.kind, event.agent) })
+    const input = await requestInput(bridge, { ...event, agent: agentFor(event.kind, event) })
     const { headers } = await runtime.trigger("chat.headers", input, { headers: {} as Record<string, string> })
     const replaced = new Set(Object.keys(headers).map((name) => name.toLowerCase()))
     const kept = Object.entries(event.headers).filter(([name]) => !replaced.has(name.toLowerCase()))

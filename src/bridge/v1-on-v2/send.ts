@@ -1,7 +1,7 @@
 import type { SessionPromptInput } from "@opencode/client"
 import type { SessionPromptData } from "@opencode-ai/sdk/v2"
 import type * as V1 from "../../contract/v1.ts"
-import { selectionOf, userInfo, type Selection } from "../../translate/history.ts"
+import { assistantInfo, selectionOf, userInfo, type Selection } from "../../translate/history.ts"
 import type { V1Message } from "../../translate/messages.ts"
 import { newMessageID } from "../../translate/ids.ts"
 import { partID } from "../../translate/parts.ts"
@@ -81,7 +81,8 @@ export async function sendMessage(
 }
 
 /** Waits for the turn to end, and returns the model's last answer to a message that was sent. */
-export async function answerTo({ ctx, sessions }: Bridge, { id, sessionID }: V1.UserMessage): Promise<V1Message> {
+export async function answerTo({ ctx, sessions }: Bridge, sent: V1.UserMessage): Promise<V1Message> {
+  const { id, sessionID, agent, model } = sent
   await ctx.session.wait({ sessionID })
   const history = await sessions.history(sessionID)
   const answer = history
@@ -89,5 +90,9 @@ export async function answerTo({ ctx, sessions }: Bridge, { id, sessionID }: V1.
     .findLast(({ info }) => info.role === "assistant")
   if (answer) return answer
   const ending = (await ctx.session.context({ sessionID })).findLast((message) => message.type === "idle")
-  throw new Error(ending?.error?.message ?? "the turn ended before the model answered")
+  // OpenCode 1 has an answer with an error even if the model was never asked.
+  const error = ending?.error ?? { type: "aborted", message: "The turn ended before the model answered" }
+  const time = { created: sent.time.created, completed: Date.now() }
+  const failed = { id: newMessageID(), agent, model: { ...model, id: model.modelID }, error, time }
+  return { info: assistantInfo(failed, id, sessions.context(sessionID)), parts: [] }
 }

@@ -16,6 +16,8 @@ export interface SessionMemory {
   sending?: Set<string>
   /** A compaction has begun, and no request has followed it yet. */
   compacting?: boolean
+  /** The summary is being generated from a plugin's prompt. */
+  summarising?: boolean
   /** The bridge itself ends this turn, so that is no error. */
   stopping?: boolean
 }

@@ -19,9 +19,11 @@ function withoutDescription(tool: string, args: unknown): unknown {
 }
 
 export async function bridgeToolHooks(bridge: Bridge): Promise<void> {
-  const { ctx, runtime, reporter } = bridge
+  const { ctx, runtime } = bridge
   // Calls inside a code mode script share its id, but plugins pair their before and after hooks by it.
   const scripts = new RecentMap<string, { calls: number }>(SCRIPTS_AT_ONCE)
+  // Some providers number the calls of each answer anew.
+  const keyOf = ({ messageID, id }: { messageID: string; id: string }): string => `${messageID} ${id}`
   const innerIDs = new WeakMap<object, string>()
   const nextInnerID = (id: string, script: { calls: number }): string => `${id}_${++script.calls}`
   const argsOf = (tool: string, input: unknown): unknown =>
@@ -29,19 +31,19 @@ export async function bridgeToolHooks(bridge: Bridge): Promise<void> {
 
   if (runtime.uses("tool.execute.before")) {
     await ctx.tool.hook("execute.before", async (event) => {
-      const script = event.tool === "execute" ? undefined : scripts.get(event.id)
+      const script = event.tool === "execute" ? undefined : scripts.get(keyOf(event))
       const callID = script ? nextInnerID(event.id, script) : event.id
       const tool = bridge.tools.v1.name(event.tool)
       const input = { tool, sessionID: event.sessionID, callID }
       const { args } = await runtime.trigger("tool.execute.before", input, { args: argsOf(event.tool, event.input) })
       event.input = withoutDescription(event.tool, bridge.tools.v2.args(tool, args))
       if (script && isRecord(event.input)) innerIDs.set(event.input, callID)
-      if (event.tool === "execute") scripts.set(event.id, { calls: 0 })
+      if (event.tool === "execute") scripts.set(keyOf(event), { calls: 0 })
     })
 
     // A script's fetch() fires no tool hook. It shows only here.
     await ctx.permission.hook("evaluate", async (event) => {
-      const script = event.action === "webfetch" && event.source && scripts.get(event.source.id)
+      const script = event.action === "webfetch" && event.source && scripts.get(keyOf(event.source))
       if (!script || !event.source) return
       try {
         for (const url of event.resources) {
@@ -68,14 +70,7 @@ export async function bridgeToolHooks(bridge: Bridge): Promise<void> {
       callID,
       args: argsOf(event.tool, event.input),
     }
-    try {
-      const edit = !isPlain.has(event.tool) && (await isMcpTool(event.tool)) ? editMcpResult : editResult
-      event.result = (await edit(bridge, input, event.result)) as typeof event.result
-    } catch (error) {
-      // A throw here would be a defect on OpenCode 2. As on OpenCode 1, the model gets the error and not the result.
-      const message = causeOf(error)
-      reporter.log("warn", `plugspan: tool.execute.after threw for ${input.tool}: ${message}`)
-      event.result = { content: `Error: ${message}`, ...(event.result.output !== undefined && { output: message }) }
-    }
+    const edit = !isPlain.has(event.tool) && (await isMcpTool(event.tool)) ? editMcpResult : editResult
+    event.result = (await edit(bridge, input, event.result)) as typeof event.result
   })
 }

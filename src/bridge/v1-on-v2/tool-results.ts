@@ -2,9 +2,11 @@
 import type * as V2 from "../../contract/v2.ts"
 import { fromMcp, toMcp } from "../../translate/mcp-content.ts"
 import { v1Details } from "../../translate/result-details.ts"
+import { textToV1, textToV2 } from "../../translate/result-text.ts"
 import { contentOf, contentToV1, resultToV1, resultToV2, type V2Result } from "../../translate/results.ts"
 import type { HookArgs } from "../../v1/runtime.ts"
 import type { Bridge } from "./bridge.ts"
+import { publishFileChanges } from "./events/files.ts"
 
 type Call = HookArgs<"tool.execute.after">[0]
 
@@ -15,15 +17,19 @@ export function storable(metadata: unknown): Record<string, never> {
 
 export async function editResult(bridge: Bridge, call: Call, original: V2Result): Promise<V2Result> {
   const plain = resultToV1(original)
-  const details = v1Details(call.tool, call.args, plain, bridge)
-  const shown = { ...plain, ...details, metadata: { ...details.metadata } }
+  const text = textToV1(call.tool, plain.output, plain.metadata.exit, bridge.directory)
+  const details = v1Details(call.tool, call.args, { ...plain, output: text }, bridge)
+  details.metadata.truncated ??= false
+  const shown = { ...plain, ...details, output: text, metadata: { ...details.metadata } }
+  publishFileChanges(bridge, call.tool, details.metadata)
   await bridge.runtime.trigger("tool.execute.after", call, shown)
 
   // What was added only for the hooks' sake is not stored. It could hold text that a hook took out of the output.
   const edits = Object.entries(shown.metadata ?? {}).filter(([key, value]) => value !== details.metadata[key])
   const kept = Object.entries(plain.metadata).filter(([key]) => key in (shown.metadata ?? {}))
   const metadata = { ...Object.fromEntries(kept), ...(edits.length > 0 && storable(Object.fromEntries(edits))) }
-  return resultToV2({ ...shown, title: shown.title === details.title ? plain.title : shown.title, metadata }, original)
+  const title = shown.title === details.title ? plain.title : shown.title
+  return resultToV2({ ...shown, title, metadata, output: textToV2(plain.output, text, shown.output) }, original)
 }
 
 /** For an MCP tool, OpenCode 1 passes the server's own `{content}`. */

@@ -1,20 +1,14 @@
 import type { ToolContext, ToolEditor } from "@opencode/plugin/promise/tool"
-import { BUILTIN_TOOLS, RENAMED_TOOLS } from "../../contract/names.ts"
+import { RENAMED_TOOLS } from "../../contract/names.ts"
 import { causeOf } from "../../contract/reporter.ts"
 import type * as V1 from "../../contract/v1.ts"
 import { asText, resultToV2, type V2Result } from "../../translate/results.ts"
 import { isRecord, toolsInto } from "../../translate/tools.ts"
 import { argumentSchema, type JsonSchema } from "../../v1/tool-schema.ts"
 import type { Bridge } from "./bridge.ts"
+import { keepOffered, redirectReplaced, type Offer } from "./tool-namesakes.ts"
 import { storable } from "./tool-results.ts"
 import { transformLast } from "./transform.ts"
-
-interface Offer {
-  name: string
-  description: string
-  schema: JsonSchema
-  definition: V1.ToolDefinition
-}
 
 function contextFor({ ctx, directory, worktree }: Bridge, call: ToolContext): V1.ToolContext & { callID: string } {
   const { sessionID, messageID, agent, id } = call
@@ -63,6 +57,7 @@ async function offersOf({ runtime, reporter, tools }: Bridge): Promise<Offer[]> 
       const name = tools.v2.name(written)
       if (name !== written) reporter.log("info", `plugspan: ${plugin}: its tool "${written}" is offered as "${name}"`)
       offers.push({
+        plugin,
         name,
         description: definition.description ?? "",
         schema: await argumentSchema(definition),
@@ -73,16 +68,6 @@ async function offersOf({ runtime, reporter, tools }: Bridge): Promise<Offer[]> 
     }
   }
   return offers
-}
-
-/** OpenCode 2 hides some of its own tools by name, by the model or the setup. A plugin's tool of that name stays. */
-async function keepOffered({ ctx }: Bridge, offers: Offer[]): Promise<void> {
-  const namesakes = offers.filter(({ name }) => BUILTIN_TOOLS.v2.includes(name) && !BUILTIN_TOOLS.v1.includes(name))
-  if (namesakes.length === 0) return
-  await ctx.session.hook("context", ({ tools }) => {
-    // OpenCode 2 drops a name again if the user's rules deny it.
-    for (const { name, description, schema } of namesakes) tools[name] ??= { description, input: schema }
-  })
 }
 
 export async function bridgeTools(bridge: Bridge): Promise<void> {
@@ -107,4 +92,5 @@ export async function bridgeTools(bridge: Bridge): Promise<void> {
   // OpenCode 2 adds its browser tools after every plugin's, and would replace one of the same name.
   if (offers.some(({ name }) => name.startsWith("browser_"))) await transformLast(bridge, bridge.ctx.tool, offerAll)
   await keepOffered(bridge, offers)
+  await redirectReplaced(bridge, offers)
 }

@@ -1,5 +1,4 @@
 // Builds OpenCode 1's whole messages and parts from OpenCode 2's stream of changes.
-import path from "node:path"
 import type { SessionMessageAssistant, SessionMessageAssistantTool } from "@opencode/client"
 import { RecentMap } from "../../../contract/recent.ts"
 import type * as V1 from "../../../contract/v1.ts"
@@ -8,6 +7,7 @@ import { assistantInfo, compactionToV1, stepPart, textPart, toolPart, userToV1 }
 import type { V1Message } from "../../../translate/messages.ts"
 import { partID } from "../../../translate/parts.ts"
 import type { Bridge } from "../bridge.ts"
+import { publishFileChanges } from "./files.ts"
 import type { EventTable } from "./table.ts"
 
 interface Step {
@@ -19,22 +19,6 @@ interface Step {
 type OfStep = { sessionID: string; assistantMessageID: string }
 
 const STEPS_AT_ONCE = 1000
-
-function filesChangedBy({ tool, state }: V1.ToolPart, directory: string): { file: string; event: string }[] {
-  if (state.status !== "completed") return []
-  if (tool === "write" || tool === "edit")
-    return [
-      {
-        file: path.resolve(directory, String(state.input.filePath)),
-        event: state.metadata.exists === false ? "add" : "change",
-      },
-    ]
-  const files = tool === "apply_patch" ? (state.metadata.files as { filePath: string; type: string }[]) : []
-  return files.map(({ filePath, type }) => ({
-    file: filePath,
-    event: { add: "add", delete: "unlink" }[type] ?? "change",
-  }))
-}
 
 export function messageEvents(bridge: Bridge): EventTable {
   const { sessions, publish } = bridge
@@ -91,10 +75,9 @@ export function messageEvents(bridge: Bridge): EventTable {
     } as SessionMessageAssistantTool
     calls.set(data.id, call)
     const part = toolPart(call, data.assistantMessageID, sessions.context(data.sessionID))
-    for (const change of filesChangedBy(part, bridge.directory)) {
-      if (change.event !== "unlink") publish("file.edited", { file: change.file })
-      publish("file.watcher.updated", change)
-    }
+    // With an after hook, this was said before the hook ran.
+    if (part.state.status === "completed" && !bridge.runtime.uses("tool.execute.after"))
+      publishFileChanges(bridge, part.tool, part.state.metadata)
     sendPart(part, created)
   }
 
