@@ -1,8 +1,8 @@
 import path from "node:path"
 import picomatch from "picomatch"
 import { isSecretFile } from "../secrets/index.ts"
-import type { Scope } from "./program.ts"
-import { search } from "./searcher.ts"
+import type { Scope } from "../../platform/run-program.ts"
+import { search } from "../../platform/searcher.ts"
 
 interface FileMatches {
   path: string

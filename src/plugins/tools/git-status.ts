@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from "node:fs"
 import path from "node:path"
-import { runProgram, type Scope } from "./program.ts"
+import { runProgram, type Scope } from "../../platform/run-program.ts"
 
 type Group = "conflicted" | "staged" | "unstaged" | "untracked"
 type Change = string | { path: string; change: string; from?: string }

@@ -1,7 +1,7 @@
 import { z } from "zod"
 import type * as V2 from "../../contract/v2.ts"
 import { projectRoot } from "../project.ts"
-import type { Scope } from "./program.ts"
+import type { Scope } from "../../platform/run-program.ts"
 import type schema from "./settings.ts"
 
 interface ProjectTool<Input extends z.ZodType = z.ZodType> {

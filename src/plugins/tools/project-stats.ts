@@ -2,8 +2,8 @@ import { closeSync, openSync, readSync } from "node:fs"
 import { setImmediate as nextTurn } from "node:timers/promises"
 import { countLines, type Lines } from "./count-lines.ts"
 import { languageOf } from "./languages.ts"
-import type { Scope } from "./program.ts"
-import { listFiles } from "./searcher.ts"
+import type { Scope } from "../../platform/run-program.ts"
+import { listFiles } from "../../platform/searcher.ts"
 
 type Totals = Lines & { files: number }
 

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs"
 import path from "node:path"
-import { userFolder } from "../../platform/folders.ts"
-import { isProgram, onPath, programName } from "../../platform/programs.ts"
-import { runProgram, type Scope } from "./program.ts"
+import { userFolder } from "./folders.ts"
+import { isProgram, onPath, programName } from "./programs.ts"
+import { runProgram, type Scope } from "./run-program.ts"
 
 /** A program that searches the project's files: not those that git ignores, and not through links. */
 interface Searcher {
