@@ -72,7 +72,7 @@ export default async function setUp(): Promise<Rig> {
   const ported = await v1Guard(input)
   const pruning = await bridged(async (ctx) => {
     await ctx.session.hook("context", ({ messages }) => {
-      for (const part of messages.slice(0, -10).flatMap(({ content }) => content)) {
+      for (const part of messages.slice(0, -10).flatMap(({ content }): readonly { type: string }[] => content)) {
         if (part.type === "tool-result") Object.assign(part, { result: { type: "text", value: "pruned" } })
       }
     })

@@ -14,40 +14,40 @@ interface Adapter extends EffectModule {
   lift(job: (signal: AbortSignal) => unknown): AnyEffect
 }
 
-function effectToolEditor(editor: ToolEditor, { run, lift, Effect }: Adapter): ToolEditor {
-  const promised = new WeakMap<object, ToolDefinition["execute"]>()
-  function asEffect<Tool extends ToolDefinition>(tool: Tool): Tool {
-    const execute = (input: unknown, context: ToolContext): AnyEffect =>
-      lift((signal) =>
-        tool.execute(input, {
-          ...context,
-          signal,
-          progress: async (update) => void (await run(context.progress(update))),
-        }),
-      )
-    promised.set(execute, tool.execute)
-    return { ...tool, execute }
+/** The `execute` that a lifted one stands for, so that an update which leaves it alone keeps the original. */
+const unlifted = new WeakMap<object, ToolDefinition["execute"]>()
+
+function asEffect<Tool extends ToolDefinition>(tool: Tool, { run, lift }: Adapter): Tool {
+  const execute = (input: unknown, context: ToolContext): AnyEffect => {
+    const progress: ToolContext["progress"] = async (update) => void (await run(context.progress(update)))
+    return lift((signal) => tool.execute(input, { ...context, signal, progress }))
   }
-  function asPromise(tool: ToolDefinition): ToolDefinition {
-    const execute = (input: unknown, { signal, ...context }: ToolContext): unknown => {
-      const progress = (update: Record<string, unknown>): AnyEffect => lift(() => context.progress(update))
-      return run(
-        Effect.suspend(() => tool.execute(input, { ...context, progress } as never) as AnyEffect),
-        signal,
-      )
-    }
-    return { ...tool, execute: promised.get(tool.execute) ?? execute }
+  unlifted.set(execute, tool.execute)
+  return { ...tool, execute }
+}
+
+function asPromise(tool: ToolDefinition, { run, lift }: Adapter): ToolDefinition {
+  const execute = async (input: unknown, { signal, ...context }: ToolContext): Promise<unknown> => {
+    const progress = (update: Record<string, unknown>): AnyEffect => lift(() => context.progress(update))
+    return run(tool.execute(input, { ...context, progress } as never), signal)
   }
+  return { ...tool, execute: unlifted.get(tool.execute) ?? execute }
+}
+
+function effectToolEditor(editor: ToolEditor, adapter: Adapter): ToolEditor {
   return {
     ...editor,
-    list: () => editor.list().map(asEffect),
-    get: (id) => [editor.get(id)].map((tool) => tool && asEffect(tool))[0],
-    add: (tool) => editor.add(asPromise(tool)),
+    list: () => editor.list().map((tool) => asEffect(tool, adapter)),
+    get(id) {
+      const tool = editor.get(id)
+      return tool && asEffect(tool, adapter)
+    },
+    add: (tool) => editor.add(asPromise(tool, adapter)),
     update: (id, change) =>
       editor.update(id, (tool) => {
-        const edited = asEffect(tool)
+        const edited = asEffect(tool, adapter)
         change(edited)
-        Object.assign(tool, asPromise(edited))
+        Object.assign(tool, asPromise(edited, adapter))
       }),
   }
 }
@@ -79,18 +79,7 @@ function effectMethod(ctx: V2.Context, path: string, adapter: Adapter): Method {
       Stream.suspend(() => Stream.fromAsyncIterable(method(options) as AsyncIterable<unknown>, (error) => error))
   }
   if (path === "tool.list") {
-    return () =>
-      lift(async () =>
-        effectToolEditor(
-          {
-            list: (
-              (tools) => () =>
-                tools
-            )(await method()),
-          } as ToolEditor,
-          adapter,
-        ).list(),
-      )
+    return () => lift(async () => ((await method()) as ToolDefinition[]).map((tool) => asEffect(tool, adapter)))
   }
   if (names.at(-1) === "hook") {
     return (name: string, callback: Callback, options?: object) =>

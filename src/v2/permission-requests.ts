@@ -2,6 +2,7 @@
 import os from "node:os"
 import path from "node:path"
 import { type Command, parse } from "unbash"
+import { filesChangedBy } from "../translate/touched-files.ts"
 import type { V2Host } from "./host.ts"
 
 export interface PermissionRequest {
@@ -15,7 +16,6 @@ type Input = Record<string, unknown>
 
 /** They change only the shell's own state, and need no permission. */
 const UNASKED = new Set(["cd", "pushd", "popd", "export", "declare", "typeset", "readonly", "local", "unset"])
-const PATCHED_FILE = /^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.+)$/gm
 const RESOURCE_ARGUMENT: Record<string, string> = {
   glob: "pattern",
   grep: "pattern",
@@ -83,13 +83,8 @@ export function permissionRequests(tool: string, input: Input, location: Locatio
       return onFiles("read", [input.path], location)
     case "write":
     case "edit":
-      return onFiles("edit", [input.path], location)
     case "patch":
-      return onFiles(
-        "edit",
-        Array.from(String(input.patchText).matchAll(PATCHED_FILE), (match) => match[1]?.trim()),
-        location,
-      )
+      return onFiles("edit", filesChangedBy(tool, input), location)
     case "shell": {
       const resources = commandsIn(String(input.command))
       return [...inFolder(input.workdir, location), ...(resources.length > 0 ? [{ action: "shell", resources }] : [])]

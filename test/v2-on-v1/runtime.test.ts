@@ -4,7 +4,7 @@ import path from "node:path"
 import fc from "fast-check"
 import { afterAll, expect, test } from "vitest"
 import { z } from "zod-v1"
-import { commandsIn } from "../../src/v2/permission-requests.ts"
+import { commandsIn, permissionRequests } from "../../src/v2/permission-requests.ts"
 import { V2Runtime } from "../../src/v2/runtime.ts"
 import { inputSchemaOf } from "../../src/v2/tool-schema.ts"
 
@@ -134,4 +134,14 @@ test.each([
   ["echo ok; (", ["echo ok", "echo ok; ("]],
 ])("the shell permission for %s covers %j", (script, commands) => {
   expect(commandsIn(script)).toEqual(commands)
+})
+
+test("a patch asks for each file that it touches, and for a folder outside the project", () => {
+  const patchText =
+    "*** Begin Patch\n*** Update File: a.ts\n*** Move to: ../out/b.ts\n*** Delete File: /p/c.ts\n*** End Patch"
+  const location = { directory: "/p", project: { id: "p", directory: "/p", canonical: "/p" } }
+  expect(permissionRequests("patch", { patchText }, location)).toEqual([
+    { action: "external_directory", resources: ["/out/*"] },
+    { action: "edit", resources: ["a.ts", "/out/b.ts", "c.ts"] },
+  ])
 })

@@ -117,6 +117,8 @@ export function bridgeRequest(bridge: Bridge, tools: Tools): Requests {
 
   bridge.onEvents(needed, {
     "session.idle"({ sessionID }) {
+      // Another plugin may have failed a compaction halfway, and the next request must not pass for it.
+      compacting.delete(sessionID)
       for (const kind of ["primary", "compaction", "generate"]) drafts.delete(`${sessionID} ${kind}`)
     },
   })

@@ -98,7 +98,7 @@ export function bridgeToolHooks(bridge: Bridge, tools: Tools): void {
     })
     if (!outcome || !output) return
     if (outcome.status === "error") throw outcome.error
-    writeResult(output, outcome.result)
+    writeResult(output, outcome.result, sessions.speaker(input.sessionID))
   })
 
   /** Gives the text that the model is to get. */

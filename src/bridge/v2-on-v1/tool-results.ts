@@ -1,5 +1,7 @@
+import { newPartID } from "../../translate/ids.ts"
 import { fromMcp, type McpItem, toMcp } from "../../translate/mcp-content.ts"
 import { contentOf, resultToV1, resultToV2, type V1Result, type V2Result } from "../../translate/results.ts"
+import type { Speaker } from "./sessions.ts"
 
 interface McpResult {
   content: McpItem[]
@@ -18,7 +20,7 @@ export function readResult(result: HostResult): V2Result {
 }
 
 /** Makes `target` say what `result` says. OpenCode 1 honours only edits in place. */
-export function writeResult(target: HostResult, result: V2Result): void {
+export function writeResult(target: HostResult, result: V2Result, { sessionID, messageID }: Speaker): void {
   if (isMcp(target)) return void (target.content = contentOf(result).map(toMcp))
   const { title, output, metadata, attachments } = resultToV1(result)
   // The TUI shows the shell tool's copy of the text.
@@ -27,5 +29,5 @@ export function writeResult(target: HostResult, result: V2Result): void {
   target.output = output
   target.metadata = { ...target.metadata, ...metadata, ...shown }
   if (attachments || target.attachments)
-    target.attachments = attachments?.map((file, at) => ({ ...target.attachments?.[at], ...file }))
+    target.attachments = attachments?.map((file) => ({ id: newPartID(), sessionID, messageID, ...file }))
 }

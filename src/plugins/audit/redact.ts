@@ -1,6 +1,6 @@
 import path from "node:path"
 import { isSecretFile, isSecretName, mapStrings, maskCredentials, type Secrets } from "../secrets/index.ts"
-import { filesChangedBy } from "../touched-files.ts"
+import { filesChangedBy } from "../../translate/touched-files.ts"
 import type { Entry } from "./format.ts"
 
 const MASK = "[redacted]"

@@ -2,7 +2,7 @@ import path from "node:path"
 import { RecentMap } from "../../contract/recent.ts"
 import type { Compaction } from "../../portable/compaction.ts"
 import { isRecord } from "../../translate/tools.ts"
-import { filesChangedBy } from "../touched-files.ts"
+import { filesChangedBy } from "../../translate/touched-files.ts"
 
 const LISTED = { changed: 50, read: 20 }
 

@@ -29,11 +29,15 @@ export function followTurns(bridge: Bridge, needed: Needed, emit: Emit): void {
   const turns = new RecentMap<string, Turn>(SESSIONS_KEPT)
   const turnOf = (sessionID: string): Turn =>
     turns.get(sessionID) ?? (turns.set(sessionID, { undelivered: [] }).get(sessionID) as Turn)
-  const running = (sessionID = ""): Turn | undefined => [turns.get(sessionID)].find((turn) => turn?.running)
+  const running = (sessionID = ""): Turn | undefined =>
+    turns.get(sessionID)?.running ? turns.get(sessionID) : undefined
 
   function busy(sessionID: string, status: SessionStatus): void {
     const turn = turnOf(sessionID)
-    if (!turn.running) emit("session.execution.started", { sessionID })
+    if (!turn.running) {
+      failures.ofTurn.delete(sessionID)
+      emit("session.execution.started", { sessionID })
+    }
     turn.running = true
     if (status.type !== "retry") return
     const { attempt, next: at, message } = status

@@ -1,5 +1,5 @@
 import { isRecord } from "../../../translate/tools.ts"
-import { filesChangedBy } from "../../touched-files.ts"
+import { filesChangedBy } from "../../../translate/touched-files.ts"
 import { runForModel } from "../check.ts"
 import { loseSecret, overwrite, remove } from "../files/damage.ts"
 import { expose } from "../files/secrets.ts"

@@ -1,4 +1,4 @@
-import { isRecord } from "../translate/tools.ts"
+import { isRecord } from "./tools.ts"
 
 const PATCHED_FILE = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.+)$/gm
 
