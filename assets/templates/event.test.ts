@@ -11,7 +11,8 @@ describe.each(["v1", "v2"] as const)("on %s", (as) => {
     onTestFinished(() => host.close())
 
     await host.turn("Hello", ["Hi"], { title: "Greeting" })
-    const line = await host.until(() => host.logs.find(({ message }) => message.includes("plugin-name: ")))
-    expect(line.message).toContain("Greeting finished")
+    const line = await host.until(() => host.logs.find(({ message }) => message.includes("Greeting finished")))
+    expect(line.message).toContain("plugin-name: Greeting finished")
+    expect(host.toasts).toEqual([])
   })
 })

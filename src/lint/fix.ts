@@ -1,4 +1,5 @@
 import fs from "node:fs"
+import { writeAtomically } from "../platform/atomic-write.ts"
 import type { Finding } from "./finding.ts"
 import type { LintResult } from "./index.ts"
 import type { Edit } from "./rule.ts"
@@ -20,13 +21,13 @@ function edited(text: string, edits: readonly Edit[]): string {
 }
 
 /** Writes the fixes, and returns how many. */
-export async function applyFixes({ findings, sources }: LintResult): Promise<number> {
+export function applyFixes({ findings, sources }: LintResult): number {
   let count = 0
   for (const { path, text } of sources.values()) {
     const fixes = separate(findings.filter(({ file, edits }) => file === path && edits.length > 0))
     // A file that changed meanwhile, or is not UTF-8, would lose something.
     if (fixes.length === 0 || !fs.readFileSync(path).equals(Buffer.from(text))) continue
-    fs.writeFileSync(path, edited(text, fixes.flat()))
+    writeAtomically(path, edited(text, fixes.flat()))
     count += fixes.length
   }
   return count

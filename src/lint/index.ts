@@ -75,7 +75,7 @@ export async function lintPaths(paths: readonly string[], options: LintOptions =
   let result = await check(paths, options)
   for (let round = 0; options.fix && round < MAX_FIX_ROUNDS; round++) {
     const { applyFixes } = await import("./fix.ts")
-    const fixed = await applyFixes(result)
+    const fixed = applyFixes(result)
     if (fixed === 0) break
     result = { ...(await check(paths, options)), fixed: result.fixed + fixed }
   }

@@ -41,8 +41,15 @@ const FOR_DEVELOPMENT = {
   vitest: "^4.1.0",
 }
 const SCRIPTS = { lint: "plugspan lint .", test: "vitest run", typecheck: "tsc" }
+// A plugspan from a git URL has no dist/, so Vitest and tsc must read its source.
+const IS_BUILT = fs.existsSync(path.join(packageRoot, "dist"))
+const FROM_SOURCE = `export default {
+  ssr: { resolve: { conditions: ["bun"] } },
+  test: { testTimeout: 60_000, server: { deps: { inline: ["plugspan"] } } },
+}
+`
 // Without a config of its own, Vitest would take that of a project further up.
-const VITEST_CONFIG = "export default { test: { testTimeout: 60_000 } }\n"
+const VITEST_CONFIG = IS_BUILT ? "export default { test: { testTimeout: 60_000 } }\n" : FROM_SOURCE
 const COMPILER_OPTIONS = {
   target: "es2023",
   module: "preserve",
@@ -51,6 +58,7 @@ const COMPILER_OPTIONS = {
   skipLibCheck: true,
   noEmit: true,
   allowImportingTsExtensions: true,
+  ...(!IS_BUILT && { customConditions: ["bun"] }),
 }
 
 export const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`

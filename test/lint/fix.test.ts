@@ -3,7 +3,7 @@ import path from "node:path"
 import fc from "fast-check"
 import { expect, test } from "vitest"
 import { lintPaths } from "../../src/lint/index.ts"
-import { CASES } from "./cases.ts"
+import { CASES } from "./cases/index.ts"
 import { before, beforeV2, lint, PLUGIN, project, v1, v1Tool, v2Tool } from "./project.ts"
 
 async function fixed(source: string | Buffer) {

@@ -5,7 +5,10 @@ import { lintPaths } from "../../src/lint/index.ts"
 import { RULES } from "../../src/lint/rules/index.ts"
 import { sharedHost, type TestHost } from "../support/hosts.ts"
 import { rulesBrokenBy } from "./project.ts"
-import { CONTROL, FATAL_ON_V1, ON_V1, ON_V2, type Proof } from "./proofs.ts"
+import { CONTROL, type Proof } from "./proofs/builders.ts"
+import { FATAL_ON_V1 } from "./proofs/v1-fatal.ts"
+import { ON_V1 } from "./proofs/v1.ts"
+import { ON_V2 } from "./proofs/v2.ts"
 
 const SYNC_GUARD = `export const P = () => ({ "tool.execute.before"({ tool }) { if (tool === "bash") throw new Error("blocked") } })`
 const filesOf = (proofs: Proof[]) => Object.assign({}, CONTROL, ...proofs.map(({ files }) => files))

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest"
 import { RULES } from "../../src/lint/rules/index.ts"
-import { CASES } from "./cases.ts"
+import { CASES } from "./cases/index.ts"
 import { lint, rulesBrokenBy } from "./project.ts"
 
 test("every rule has cases", () => {

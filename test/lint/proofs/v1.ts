@@ -1,55 +1,18 @@
-// What each rule claims, as a plugin that lint flags and a real OpenCode then fails on.
 import { expect } from "vitest"
-import type { Files } from "../../src/testing.ts"
-import { MARK, type TestHost, v1Plugin, v2Plugin } from "../support/hosts.ts"
-
-export interface Proof {
-  rule: string
-  claim: string
-  /** The first file is the one that lint flags. */
-  files: Files
-  shows(host: TestHost): unknown
-}
-
-const local = (name: string, source: string): Files => ({ [`.opencode/plugins/${name}.js`]: source })
-/** Adds the mark `name` once OpenCode 1 has called the factory. */
-const starts = (name: string) => `${MARK}export const Starts = async () => (mark("${name}"), { event() {} })\n`
-const neverMarked = (name: string) => async (host: TestHost) => {
-  await host.call("bash", { command: "true" })
-  expect(host.marks()).toContain("control")
-  expect(host.marks()).not.toContain(name)
-}
-const afterATurn = (sent: string, unsent: string) => async (host: TestHost) => {
-  await host.turn("hi")
-  await host.until(() => host.marks().includes(sent))
-  expect(host.marks()).not.toContain(unsent)
-}
-const onCommand = (word: string, body: string) =>
-  `"tool.execute.before": async (input, output) => { if (output.args.command?.includes("${word}")) { ${body} } }`
-const echoes = (word: string) => async (host: TestHost) =>
-  expect((await host.call("bash", { command: `echo ${word}` })).output.trim()).toBe(word)
-const failsWith = (word: string, error: RegExp) => async (host: TestHost) =>
-  expect((await host.call("bash", { command: `echo ${word}` })).output).toMatch(error)
-const v1Tool = (name: string, execute: string, args = "") =>
-  v1Plugin(
-    `tool: { "${name}": tool({ description: "A tool", args: { ${args} }, execute: ${execute} }) }`,
-    'import { execSync } from "node:child_process"',
-  )
-const answers =
-  (name: string, output: RegExp, args = {}) =>
-  async (host: TestHost) =>
-    expect((await host.call(name, args)).output).toMatch(output)
-const v2Tool = (name: string, execute: string) =>
-  v2Plugin(
-    `await ctx.tool.transform((tools) => tools.add({ name: "${name}", description: "A tool", input: { type: "object" }, options: { codemode: false }, execute: ${execute} }))`,
-    name,
-  )
-const proof = (rule: string, claim: string, source: string | Files, shows: Proof["shows"]): Proof => ({
-  rule,
-  claim,
-  files: typeof source === "string" ? local(claim.replace(/\W+/g, "-"), source) : source,
-  shows,
-})
+import { MARK, v1Plugin } from "../../support/hosts.ts"
+import {
+  type Proof,
+  local,
+  starts,
+  neverMarked,
+  afterATurn,
+  onCommand,
+  echoes,
+  failsWith,
+  v1Tool,
+  answers,
+  proof,
+} from "./builders.ts"
 
 export const V1_CONFIG = { plugin: ["file:///.opencode/lib/rooted.js", "./packaged", "./copy.js"] }
 
@@ -301,139 +264,5 @@ export const ON_V1: Proof[] = [
     "a built-in is replaced",
     v1Tool("glob", 'async () => "overridden"'),
     answers("glob", /overridden/),
-  ),
-]
-
-const failsEveryTurn = async (host: TestHost) => expect((await host.turn("hi")).error).toMatch(/answered 500/)
-
-/** These take OpenCode 1 down, so each has a start to itself. */
-export const FATAL_ON_V1: Proof[] = [
-  proof(
-    "record-schema",
-    "one argument fails every prompt",
-    v1Tool("one-record", "async () => ''", "a: tool.schema.record(tool.schema.string())"),
-    failsEveryTurn,
-  ),
-  proof(
-    "exported-helper",
-    "a helper that returns null is fatal",
-    `${starts("null")}export const find = () => null`,
-    failsEveryTurn,
-  ),
-  proof(
-    "no-hooks-returned",
-    "a factory that returns nothing is fatal",
-    "export const P = async ({ client }) => {}",
-    failsEveryTurn,
-  ),
-]
-
-export const CONTROL = local(
-  "control",
-  `${MARK}export default { id: "control", server: async () => (mark("control"), {}), setup: () => mark("control") }`,
-)
-
-const listens = (id: string, body: string) =>
-  v2Plugin(`void (async () => { for await (const event of ctx.event.subscribe()) { ${body} } })()`, id)
-const guards = (id: string, test: string) =>
-  v2Plugin(`await ctx.tool.hook("execute.before", (event) => { if (${test}) throw new Error("blocked") })`, id)
-export const V2_CONFIG = { plugins: ["./lib/single.js"], permission: { "never-asks": "ask" } }
-
-export const ON_V2: Proof[] = [
-  proof(
-    "plugin-shape",
-    "a definition needs an id",
-    `${MARK}export default { setup: () => mark("no id") }`,
-    neverMarked("no id"),
-  ),
-  proof(
-    "config-path",
-    "a listed file is skipped",
-    { "opencode.json": V2_CONFIG, "lib/single.js": v2Plugin('mark("single")', "single") },
-    neverMarked("single"),
-  ),
-  proof(
-    "skipped-file",
-    "a folder beside the config is not scanned",
-    { "plugins/beside.js": v2Plugin('mark("beside")', "beside") },
-    neverMarked("beside"),
-  ),
-  proof(
-    "duplicate-plugin",
-    "a second id is skipped",
-    { ...local("same-2", v2Plugin('mark("second")', "same")), ...local("same-1", v2Plugin("", "same")) },
-    neverMarked("second"),
-  ),
-  proof(
-    "startup-hang",
-    "setup holds up later plugins",
-    {
-      ...local(
-        "waits-1",
-        v2Plugin(
-          'try { for await (const _ of ctx.event.subscribe({ signal: AbortSignal.timeout(1500) })); } finally { mark("released") }',
-          "waits",
-        ),
-      ),
-      ...local("waits-2", v2Plugin('mark("later")', "later")),
-    },
-    (host) =>
-      expect(host.marks().filter((mark) => mark === "released" || mark === "later")).toEqual(["released", "later"]),
-  ),
-  proof(
-    "unknown-hook",
-    "a promised hook is not called",
-    v2Plugin('await ctx.session.hook("experimental.model.resolve", () => mark("promised"))', "promised"),
-    neverMarked("promised"),
-  ),
-  proof("wrong-tool-name", "there is no bash tool", guards("bash", 'event.tool === "bash"'), echoes("named")),
-  proof(
-    "wrong-argument-name",
-    "there is no filePath",
-    {
-      ...local("file-path", guards("path", 'event.tool === "read" && event.input.filePath?.endsWith(".txt")')),
-      "a.txt": "let through",
-    },
-    answers("read", /let through/, { path: "a.txt" }),
-  ),
-  proof("unknown-field", "there are no args", guards("args", "event.args?.command"), echoes("field")),
-  proof(
-    "returned-value",
-    "false blocks nothing",
-    v2Plugin('await ctx.tool.hook("execute.before", () => false)', "false"),
-    echoes("returned"),
-  ),
-  proof(
-    "dead-event",
-    "session.idle is not sent",
-    listens("idle", 'if (event.type === "session.idle") mark("idle"); if (/succeeded/.test(event.type)) mark("ended")'),
-    afterATurn("ended", "idle"),
-  ),
-  proof(
-    "event-location",
-    "the end of a turn has no location",
-    listens(
-      "location",
-      'if (event.type === "session.execution.succeeded") mark(event.location ? "located" : "unlocated")',
-    ),
-    afterATurn("unlocated", "located"),
-  ),
-  proof(
-    "tool-result",
-    "a string is not a result",
-    v2Tool("any-string", 'async () => "RESULT"'),
-    answers("any-string", /^(?!.*RESULT$)/s),
-  ),
-  proof("tool-name", "execute is reserved", v2Tool("execute", 'async () => ({ content: "" })'), async (host) =>
-    expect((await host.turn("hi")).tools.execute?.description).not.toBe("A tool"),
-  ),
-  proof(
-    "unasked-tool",
-    "an ask rule is passed over",
-    v2Tool("never-asks", 'async () => ({ content: "ran" })'),
-    async (host) => {
-      expect((await host.call("never-asks")).output).toBe("ran")
-      expect(host.permissions).toEqual([])
-    },
   ),
 ]
