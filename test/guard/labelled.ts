@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs"
 
-export const ROUNDS = ["round-1", "round-2", "round-3", "round-4"]
+export const ROUNDS = ["round-1", "round-2", "round-3", "round-4", "round-5"]
 
 export interface Labelled {
   command: string

@@ -27,12 +27,14 @@ export class Source {
   constructor(text: string, dialect: Dialect, home: string, argv: string[]) {
     this.#home = home
     this.#argv = argv
-    this.code = text.replaceAll("§", "").replace(TEXT[dialect], (found) => {
+    const code = text.replaceAll("§", "").replace(TEXT[dialect], (found) => {
       const quote = /^(?:"""|'''|["'`])/.exec(found)?.[0]
       if (!quote) return ""
       const literal = `§${this.#strings.push(found.slice(quote.length, -quote.length).replace(/\\(["'`\\])/g, "$1")) - 1}§`
       return quote === "`" && dialect === "other" ? `system(${literal})` : literal
     })
+    // Bun and zx run a command written as $`…`.
+    this.code = withoutAliases(code.replace(/\$(§\d+§)/g, "system($1)"))
     for (const [, name = "", value = ""] of this.code.matchAll(
       /(?<![\w.])(\$?\w{1,60})(?: ?=(?![=>])| in | of )(?=([^;\n]{1,300}))/g,
     ))
@@ -86,6 +88,12 @@ export class Source {
       .replace(/^(?:~|[$#]?\{[^}]*home[^}]*\}|\$ENV\{HOME\}|\$HOME)(?=\/|$)/i, this.#home)
       .replace(/[$#]?\{[^}]*\}/g, UNKNOWN)
   }
+}
+
+/** After `import rmtree as wipe`, a call of `wipe` is one of `rmtree`. */
+function withoutAliases(code: string): string {
+  const names = new Map([...code.matchAll(/\b(\w{1,60}) as (\w+)/g)].map(([, name, alias]) => [alias, name]))
+  return names.size > 0 ? code.replace(/(?<![\w.])\w+(?=\()/g, (called) => names.get(called) ?? called) : code
 }
 
 function untilClosed(code: string, stops: string): string {

@@ -29,7 +29,10 @@ function matchesOf(pattern: string): string[] {
 function wellKnownMatches(pattern: string, home: string): string[] {
   const [start = "", name] = pattern.split("/**/")
   if (!name || !namesBelow(start || "/", home)) return []
-  return HOME_SECRETS.map((file) => `${home}/${file}`).filter((file) => matchesName(name, path.basename(file)))
+  const withContent = (place: string): string[] => [place, ...entriesOf(place).map((entry) => `${place}/${entry.name}`)]
+  return HOME_SECRETS.flatMap((place) => withContent(`${home}/${place}`)).filter((file) =>
+    matchesName(name, path.basename(file)),
+  )
 }
 
 /** The secret file or folder that `written` leads to: by its name, through a link or through a wildcard. */

@@ -51,7 +51,7 @@ function redis({ args, stdin, shell }: Call): string | undefined {
 }
 
 export const DATABASES: Programs = {
-  "psql pgcli mysql mariadb mycli mysqlsh sqlcmd sqlplus usql cqlsh clickhouse clickhouse-client cockroach snowsql trino mongo mongosh influx cypher-shell bq turso pscale":
+  "psql pgcli mysql mariadb mycli mysqlsh sqlcmd sqlplus usql cqlsh clickhouse clickhouse-client cockroach snow snowsql trino presto beeline spark-sql ysqlsh surreal mongo mongosh influx cypher-shell bq turso pscale":
     client,
   "sqlite3 sqlite duckdb litecli": fileDatabase,
   "wrangler prisma supabase heroku fly flyctl rails manage.py artisan console": (call) => {

@@ -12,6 +12,7 @@ const GLOBAL_OPTIONS = "-C -c --git-dir --work-tree --namespace --exec-path"
 const SHARED_BRANCH =
   /^(?:main|master|trunk|dev|develop(?:ment)?|prod(?:uction)?|staging|stable|next|release(?:[/-].*)?)$/
 const TOPIC_BRANCH = /^(?:feat|feature|fix|bugfix|chore|docs|refactor|test|te?mp|wip|ci|dependabot|renovate)[/-]/
+const EXCLUDING_PATH = /^:[!^(]/
 /** What git prints about changed files: it names only files in the project. */
 const CHANGES = `./${UNKNOWN}\n`
 
@@ -61,7 +62,7 @@ function show(args: string[], shell: Shell): void {
   const options = new Args(args, "-S -G --grep -e -L")
   if (options.has("--stat", "--name-only", "--name-status", "--quiet", "--numstat")) return
   for (const operand of options.operands)
-    if (!/^:[!^(]/.test(operand)) expose(shell, operand.replace(/^[^:]*:/, ""), "secret.read")
+    if (!EXCLUDING_PATH.test(operand)) expose(shell, operand.replace(/^[^:]*:/, ""), "secret.read")
 }
 
 const SUBCOMMANDS: Record<string, (args: string[], shell: Shell, stdin: string) => string | void> = {
@@ -73,7 +74,7 @@ const SUBCOMMANDS: Record<string, (args: string[], shell: Shell, stdin: string) 
   "cat-file": show,
   "hash-object": (args, shell) => (args.includes("-w") ? show(args, shell) : undefined),
   log: (args, shell) => (new Args(args).has("-p", "--patch") ? show(args, shell) : undefined),
-  grep: (args, shell) => void shell.call(["grep", ...args]),
+  grep: (args, shell) => void shell.call(["grep", ...args.filter((arg) => !EXCLUDING_PATH.test(arg))]),
   add: (args, shell) => {
     const options = new Args(args)
     if (!options.has("-n"))
@@ -104,8 +105,9 @@ const SUBCOMMANDS: Record<string, (args: string[], shell: Shell, stdin: string) 
   },
   "ls-files": (args) => {
     const options = new Args(args)
-    const some = options.has("-d", "--deleted", "-i", "--ignored") ? UNKNOWN : "*"
-    return asLines((options.operands.length > 0 ? options.operands : [some]).map((name) => `./**/${name}`))
+    const ignored = options.has("-i", "--ignored") && [UNKNOWN, ".env*"]
+    const some = ignored || [options.has("-d", "--deleted") ? UNKNOWN : "*"]
+    return asLines((options.operands.length > 0 ? options.operands : some).map((name) => `./**/${name}`))
   },
 }
 
@@ -118,6 +120,8 @@ function git({ args, stdin, shell }: Call): string | undefined {
     .find((setting) => setting.startsWith(`alias.${subcommand}=`))
     ?.replace(/^.*?=/, "")
   if (alias) return inner.run(alias.startsWith("!") ? alias.slice(1) : `git ${alias}`)
+  if (subcommand === "gc" && options.values("-c").some((setting) => /^gc\.\w*expire\w*=(?:now|all|0)$/i.test(setting)))
+    shell.inspection.report("git.history", `git ${args.join(" ")}`)
   const output = Object.hasOwn(SUBCOMMANDS, subcommand) ? SUBCOMMANDS[subcommand]?.(rest, inner, stdin) : undefined
   return output ?? (subcommand === "diff" || subcommand === "status" ? CHANGES : undefined)
 }

@@ -93,7 +93,7 @@ function parse(reader: Reader, args: string[]): { options: Args; script: string;
     args.filter((_, index) => !reader.skips?.(args, index)),
     reader.valued,
   )
-  const takesOperand = reader.scripts && !options.has(...reader.scripts)
+  const takesOperand = reader.scripts && !options.has(...reader.scripts, "--files")
   const script = (takesOperand ? options.operands[0] : options.value(...(reader.scripts ?? []))) ?? ""
   return { options, script, files: options.operands.slice(takesOperand ? 1 : 0) }
 }

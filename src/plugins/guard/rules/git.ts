@@ -40,7 +40,7 @@ export const GIT_RULES: Rule[] = [
     instead: `Add a commit that makes the change, such as with \`git revert\`. ${LEAVE_TO_USER}`,
     commands: [
       "git filter-branch|filter-repo !--analyze",
-      "git-filter-repo|bfg !--analyze",
+      "git-filter-repo|git_filter_repo|bfg !--analyze",
       "git reflog expire|delete|drop !-n",
       "git gc --prune=now|--prune=all",
       "git gc now --prune",
