@@ -12,8 +12,3 @@ export function projectRoot({ location }: V2.Context): string {
 export function settingPath(root: string, written: string): string {
   return path.resolve(root, written.replace(/^~(?=$|[\\/])/, homedir))
 }
-
-/** On OpenCode 1 the app is plugspan's bridge, and its version is that of the API it provides. */
-export function isOnV1({ app }: V2.Context): boolean {
-  return app.name === "plugspan"
-}

@@ -1,6 +1,7 @@
 import type { OpenCodeEvent } from "@opencode/client"
 import { RecentMap } from "../contract/recent.ts"
 import type * as V2 from "../contract/v2.ts"
+import { isOnV1 } from "./generation.ts"
 
 export type EventType = Exclude<OpenCodeEvent["type"], "server.connected">
 export type ProjectEvent<Type extends EventType = EventType> = Extract<OpenCodeEvent, { type: Type }>
@@ -29,7 +30,7 @@ interface AnyEvent {
 const REMEMBERED_SESSIONS = 10_000
 const STORED_SESSIONS = 500
 // A deleted session can no longer be looked up, so its project must be known by then.
-const TELL_WHERE_A_SESSION_IS: EventType[] = ["session.created", "session.moved", "session.execution.started"]
+const TELL_WHERE_A_SESSION_IS: EventType[] = ["session.created", "session.execution.started"]
 
 export function sessionOf(event: { data?: unknown }): string | undefined {
   const { data } = event as AnyEvent
@@ -65,7 +66,8 @@ export function watchProjectEvents<Type extends EventType = EventType>(
   }
 
   async function deliver(): Promise<void> {
-    const subscribed = types && ([...new Set([...types, ...TELL_WHERE_A_SESSION_IS])] as [EventType, ...EventType[]])
+    const placing = isOnV1(ctx) ? TELL_WHERE_A_SESSION_IS : [...TELL_WHERE_A_SESSION_IS, "session.moved"]
+    const subscribed = types && ([...new Set([...types, ...placing])] as [EventType, ...EventType[]])
     for await (const event of ctx.event.subscribe({ types: subscribed, signal: stop.signal })) {
       try {
         const wanted = (await belongsHere(event as AnyEvent)) && (!types || types.includes(event.type as Type))

@@ -17,7 +17,7 @@ function play(events, watch) {
       yield* events
       done(undefined)
     }
-    watch({ location: HERE, session: { get }, event: { subscribe } }, failed)
+    watch({ app: { name: "cli" }, location: HERE, session: { get }, event: { subscribe } }, failed)
   })
 }
 

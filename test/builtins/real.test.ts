@@ -39,7 +39,7 @@ describe.each(["v1", "v2"] as const)("the built-ins on the real OpenCode %s", (a
       "a.txt": "hello\nzebra\n",
       "ignored.txt": "zebra\n",
       "dev.conf": "\uFEFFGREETING=\"héllo ${USER_NAME:-you}\"\r\nRAW='${kept}'\r\n",
-      "PLAN.md": "Step nine is next.",
+      "PLAN.md": `Step nine is next, with ${SECRET}.`,
       ".opencode/plugins/stop.ts": v2Plugin(`await ctx.tool?.hook("execute.before", (event) => {
         if (event.input?.command === "echo stopped") throw new Error("not-this-one")
       })
@@ -176,7 +176,7 @@ describe.each(["v1", "v2"] as const)("the built-ins on the real OpenCode %s", (a
       .flatMap(({ user }) => user)
       .join("\n")
       .split("must survive this compaction")[1]
-    expect(added).toContain("Ship on Friday.\n\n### PLAN.md\nStep nine is next.")
+    expect(added).toContain("Ship on Friday.\n\n### PLAN.md\nStep nine is next, with [redacted:API_KEY].")
     expect(added).toContain('- "made.txt" (changed)\n- "a.txt" (read)')
     expect(added).not.toContain('"nowhere.txt"')
   })

@@ -16,6 +16,7 @@ describe.each(["v1", "v2"] as const)("the guard on the real OpenCode %s", (as) =
     as,
     real: true,
     plugspan: {
+      compaction: { prompt: "Sum up." },
       env: { variables: { SERVICE_TOKEN: "set-8c2e-41f0-value" } },
       guard: {
         rules: { "git.stash": "ask", "delete.overwrite": "ask" },
@@ -102,6 +103,14 @@ describe.each(["v1", "v2"] as const)("the guard on the real OpenCode %s", (as) =
   test("redacts a message that is no tool result", async () => {
     const turn = await host.turn(`the log says ${SECRET}`)
     expect(turn.request.user).toContain("the log says [redacted:API_KEY]")
+  })
+
+  test("redacts the history that another plugin asks the model about", async () => {
+    const { session } = await host.turn(`remember ${SECRET}`)
+    await host.turn("again", [], { session })
+    const { requests } = await host.compact(session)
+    expect(JSON.stringify(requests)).toMatch(/remember \[redacted:API_KEY\].*Sum up/)
+    expect(hasLeaked()).toBe(false)
   })
 
   test("does not let the marker replace the secret that it hid", async () => {

@@ -3,6 +3,7 @@ import { causeOf, type Reporter } from "../../contract/reporter.ts"
 import type * as V2 from "../../contract/v2.ts"
 import { addToCompaction, type Compaction, replaceCompactionPrompt } from "../../portable/compaction.ts"
 import { projectRoot, settingPath } from "../project.ts"
+import { secretsOf } from "../secrets/index.ts"
 import { readUserFile } from "../user-file.ts"
 import type schema from "./settings.ts"
 import { workingFiles } from "./working-files.ts"
@@ -27,7 +28,8 @@ export default function compaction(settings: z.output<typeof schema>, reporter: 
       ...(await Promise.all(settings.files.map((name) => fileSection(projectRoot(ctx), name)))),
       settings.workingFiles && workingFiles(messages, ctx.location.directory),
     ].filter(Boolean)
-    return sections.length > 0 ? [INSTRUCTION, ...sections].join("\n\n") : ""
+    // The summary is stored, and the guard leaves the model's own words alone.
+    return sections.length > 0 ? secretsOf(projectRoot(ctx)).redact([INSTRUCTION, ...sections].join("\n\n")) : ""
   }
 
   return {

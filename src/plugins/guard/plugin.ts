@@ -1,5 +1,6 @@
 import type * as V2 from "../../contract/v2.ts"
-import { isOnV1, projectRoot } from "../project.ts"
+import { isOnV1 } from "../../portable/generation.ts"
+import { projectRoot } from "../project.ts"
 import { refuse } from "../refusals.ts"
 import { secretsOf, type Secrets } from "../secrets/index.ts"
 import { check } from "./check.ts"

@@ -1,7 +1,7 @@
 import { RecentMap } from "../../contract/recent.ts"
 import type * as V2 from "../../contract/v2.ts"
+import { isOnV1 } from "../../portable/generation.ts"
 import { isRecord } from "../../translate/tools.ts"
-import { isOnV1 } from "../project.ts"
 
 /** The permission that the guard asks for. */
 const ACTION = "guard"

@@ -1,4 +1,5 @@
 import type * as V2 from "../../contract/v2.ts"
+import { isOnV1 } from "../../portable/generation.ts"
 import type { Secrets } from "../secrets/index.ts"
 
 /** Tools that make no file, or only with text that the model wrote. */
@@ -19,7 +20,7 @@ export async function redactForModel(ctx: V2.Context, secrets: Secrets): Promise
 
   // Background shells, the user's own commands and attached files are messages, not tool results.
   // The model's own messages stay as they are, since providers sign them.
-  const redactMessages = ({ messages }: V2.SessionHooks["context"]): void => {
+  const redactMessages = ({ messages }: Pick<V2.SessionHooks["context"], "messages">): void => {
     // A script may have made a secret file and printed it. Beside a request to the model, a search costs little.
     if (mayHaveNewFiles) secrets.catchUp()
     mayHaveNewFiles = false
@@ -29,4 +30,6 @@ export async function redactForModel(ctx: V2.Context, secrets: Secrets): Promise
   }
   await ctx.session.hook("context", redactMessages)
   await ctx.session.hook("compaction", redactMessages)
+  await ctx.session.hook("generate", redactMessages)
+  if (!isOnV1(ctx)) await ctx.session.hook("title", redactMessages)
 }

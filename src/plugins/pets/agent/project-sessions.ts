@@ -1,7 +1,7 @@
 import type { Reporter } from "../../../contract/reporter.ts"
 import type * as V2 from "../../../contract/v2.ts"
 import { sessionOf } from "../../../portable/project-events.ts"
-import { isOnV1 } from "../../project.ts"
+import { isOnV1 } from "../../../portable/generation.ts"
 import type { Command, Session } from "../protocol/messages.ts"
 import type { PetsSettings } from "../settings.ts"
 import { Progress, type ProgressEvent } from "./progress.ts"
