@@ -51,12 +51,13 @@ export class Events {
   }
 
   subscribe(owner: RunningPlugin, options: SubscribeOptions = {}): AsyncIterable<V2Event> {
-    for (const type of options.types ?? []) {
-      if (type.startsWith("rpc.") || (this.#host.sends?.(type) ?? EVENTS.v2.includes(type))) continue
-      this.#host.reporter.log(
-        "warn",
-        `plugspan: ${owner.plugin.name}: the event "${type}" is never sent on ${this.#host.name}`,
-      )
+    const { types = [] } = options
+    const isKnown = (type: string): boolean => type.startsWith("rpc.") || EVENTS.v2.includes(type)
+    const isSent = (type: string): boolean => this.#host.sends?.(type) ?? isKnown(type)
+    // A plugin may list a rare event beside those that it lives on.
+    for (const type of types.filter(types.some(isSent) ? (one) => !isKnown(one) : () => true)) {
+      const cause = `the event "${type}" is never sent on ${this.#host.name}`
+      this.#host.reporter.log("warn", `plugspan: ${owner.plugin.name}: ${cause}`)
     }
     return { [Symbol.asyncIterator]: () => this.#open(owner, options) }
   }

@@ -24,7 +24,7 @@ export interface V2Host {
   seeds?: { [Domain in keyof Editors]?: (editor: Editors[Domain]) => void }
   /** Whether the host ever triggers this hook ("session.retry"). Registering another is reported. */
   fires?(hook: string): boolean
-  /** Whether the host ever emits this event. Subscribing to another by name is reported. */
+  /** Whether the host ever emits this event. A subscription that can get nothing is logged. */
   sends?(type: string): boolean
   /** Where `ctx.storage` keeps its files. */
   storageFolder: string
