@@ -9,6 +9,7 @@ import { sessionPanel } from "./panel.ts"
 export type TurnTo = (name: string | undefined) => void
 
 const TITLE = document.title
+const TAB_LABEL_MS = 50
 const NO_SESSIONS = "Start a session in OpenCode, and its pet comes here."
 const NO_HUB = "Waiting for OpenCode. If a session is running, run “plugspan pets” and reload."
 
@@ -78,7 +79,8 @@ export function mountBoard(onChange?: (families: Family[]) => void): TurnTo {
     columns.hidden = !shown
     empty.hidden = Boolean(shown)
     setText(next, waiting > 0 ? `${waiting} waiting` : "")
-    labelTab(waiting)
+    // A new icon takes the browser milliseconds to load, so the page is drawn first.
+    setTimeout(labelTab, TAB_LABEL_MS, waiting)
     list.update(families)
     if (shown) panel.update(shown)
     if (turned) list.element.querySelector('[aria-current="true"]')?.scrollIntoView({ block: "nearest" })

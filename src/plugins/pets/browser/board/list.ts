@@ -38,9 +38,15 @@ function familyItem(family: Family, selection: Selection): View<Family> {
   const [head, summary, rows] = [row(family, selection), h("summary"), h("div")]
   const fold = h("details", {}, summary, rows)
   const showRows = keyedList<Member>(rows, idOf, (member) => row(member, selection))
+  let drawn: unknown[] = []
   return {
     element: h("li", {}, head.element, fold),
     update(shown) {
+      // A session that has not changed is the same object.
+      const sessions = [shown, ...shown.subagents].map(({ session }) => session)
+      const inputs = [selection.current(), ...sessions]
+      if (inputs.length === drawn.length && inputs.every((input, index) => input === drawn[index])) return
+      drawn = inputs
       head.update(shown)
       fold.toggleAttribute("hidden", shown.subagents.length === 0)
       setText(summary, counted(shown.subagents.length, "subagent"))
