@@ -7,10 +7,9 @@ const MAKES_NO_SECRETS = /^(?:read|grep|glob|edit|write|patch|webfetch|websearch
 
 /** Hides known secret values in every tool's outcome, and in what reaches the model by another way. */
 export async function redactForModel(ctx: V2.Context, secrets: Secrets): Promise<void> {
-  let mayHaveNewFiles = false
   await ctx.shell.hook("create.before", ({ env }) => secrets.learnVariables(env))
   await ctx.tool.hook("execute.after", (event) => {
-    mayHaveNewFiles ||= !MAKES_NO_SECRETS.test(event.tool)
+    if (!MAKES_NO_SECRETS.test(event.tool)) secrets.expectNewFiles()
     if (event.status === "completed") return void (event.result = secrets.redact(event.result))
     const own = { message: event.error.message, metadata: event.error.metadata }
     const redacted = secrets.redact(own)
@@ -21,9 +20,6 @@ export async function redactForModel(ctx: V2.Context, secrets: Secrets): Promise
   // Background shells, the user's own commands and attached files are messages, not tool results.
   // The model's own messages stay as they are, since providers sign them.
   const redactMessages = ({ messages }: Pick<V2.SessionHooks["context"], "messages">): void => {
-    // A script may have made a secret file and printed it. Beside a request to the model, a search costs little.
-    if (mayHaveNewFiles) secrets.catchUp()
-    mayHaveNewFiles = false
     secrets.refresh()
     for (const [index, message] of messages.entries())
       if (message.role !== "assistant") messages[index] = secrets.hide(message)

@@ -18,6 +18,8 @@ const GRAM = 4
 /** Every needle covers a whole gram that starts at a multiple of this, so only those are looked at. */
 const STRIDE = SHORTEST_NEEDLE - GRAM + 1
 const SHORTEST_PART = 12
+/** A gram that more needles share is no sign of any one of them, and would slow the search. */
+const MOST_RIVALS = 2
 const GRAM_BITS = 18
 /** Random text keeps changing between digits, small letters and capitals. A prefix such as `sk-ant-api03-` does not. */
 const CHANGE = /[A-Za-z](?=\d)|\d(?=[A-Za-z])|[a-z](?=[A-Z])/g
@@ -49,30 +51,26 @@ function matchAround(text: string, at: number, needle: Needle, offset: number): 
 /** Finds any number of needles in one pass over a text. */
 export class Matcher {
   readonly #known = new Map<string, Needle>()
-  readonly #indexedPieces = new Set<string>()
   readonly #seenGrams = new Uint8Array(1 << GRAM_BITS)
   readonly #byGram = new Map<number, { needle: Needle; offset: number }[]>()
 
   add(needle: Needle): void {
     if (needle.text.length < SHORTEST_NEEDLE || this.#known.has(needle.text)) return
     this.#known.set(needle.text, needle)
-    this.#index(needle, this.#rarestPlace(needle.text))
+    this.#index(needle, this.#rarestPlace(needle.text), Infinity)
     if (!needle.inParts) return
-    // Any part that is long enough covers one of these pieces. One that many needles share is indexed once.
-    for (let at = 0; at + SHORTEST_NEEDLE <= needle.text.length; at += SHORTEST_PART - SHORTEST_NEEDLE + 1) {
-      const piece = needle.text.slice(at, at + SHORTEST_NEEDLE)
-      if (!this.#indexedPieces.has(piece)) this.#index(needle, at)
-      this.#indexedPieces.add(piece)
-    }
+    // Any part that is long enough covers one of these places.
+    for (let at = 0; at + SHORTEST_NEEDLE <= needle.text.length; at += SHORTEST_PART - SHORTEST_NEEDLE + 1)
+      this.#index(needle, at, MOST_RIVALS)
   }
 
-  #index(needle: Needle, first: number): void {
+  #index(needle: Needle, first: number, mostRivals: number): void {
     for (let offset = first; offset < first + STRIDE; offset++) {
       const gram = gramAt(needle.text, offset)
       this.#seenGrams[gram] = 1
-      const candidates = this.#byGram.get(gram)
-      if (candidates) candidates.push({ needle, offset })
-      else this.#byGram.set(gram, [{ needle, offset }])
+      const candidates = this.#byGram.get(gram) ?? []
+      if (candidates.length <= mostRivals) candidates.push({ needle, offset })
+      this.#byGram.set(gram, candidates)
     }
   }
 

@@ -9,11 +9,19 @@ import { needlesOfFile } from "./values.ts"
 
 const FOLDERS_SEARCHED = 2000
 const SEARCH_PAUSE_MS = 2000
-const LONGEST_CATCH_UP_MS = 1000
 /** What follows `key:` in a program is no value. */
 const CODE = /\.(?:[cm]?js|html|css)$/
 /** How grep and its kin say where a line is from. */
 const FILE_LABEL = /^[^\n:]{1,400}(?=:)/gm
+/** Output that is worth a search of the project: a value under a telling name, a password in a URL, a private key. */
+const MAY_BE_SECRET =
+  /(?:key|token|secret|pass(?:word)?)\w{0,20}["']? ?[=:] ?["']?[^\s"'[]{8}|:\/\/[^\s/:@]{0,100}:[^\s/@[]{1,100}@|PRIVATE KEY/i
+
+function looksSecret(value: unknown): boolean {
+  let found = false
+  mapStrings(value, (text) => ((found ||= MAY_BE_SECRET.test(text)), text))
+  return found
+}
 
 const versionOf = (stats: Stats | undefined): number => (stats ? stats.ctimeMs + stats.size : 0)
 
@@ -29,7 +37,7 @@ export class Secrets {
   #isSecret = isSecretFile
   #rootVersion = 0
   #nextSearch = 0
-  #searchMs = 0
+  #mayHaveNewFiles = false
 
   constructor(root: string, home: string = homeFolder()) {
     this.#root = root
@@ -48,6 +56,9 @@ export class Secrets {
     this.refresh()
     // A search may have reached a secret file that is not known yet.
     mapStrings(value, (text) => (this.#learnLabelled(text), text))
+    const hidden = this.hide(value)
+    if (!this.#mayHaveNewFiles || !looksSecret(hidden)) return hidden
+    this.#searchProject(FOLDERS_SEARCHED)
     return this.hide(value)
   }
 
@@ -74,9 +85,9 @@ export class Secrets {
     setTimeout(() => this.#search()).unref()
   }
 
-  /** Looks through the project for new secret files now, unless that would hold the caller up. */
-  catchUp(): void {
-    if (this.#searchMs < LONGEST_CATCH_UP_MS) this.#searchProject(FOLDERS_SEARCHED)
+  /** Something has run that may have made a secret file. */
+  expectNewFiles(): void {
+    this.#mayHaveNewFiles = true
   }
 
   /** Learns the values of the variables with telling names. */
@@ -101,11 +112,11 @@ export class Secrets {
     this.#learn(path.join(this.#root, ".git", "config"))
     this.#searchProject(FOLDERS_SEARCHED)
     // The search takes at most a hundredth of the time, however large the project.
-    this.#searchMs = performance.now() - started
-    this.#nextSearch = performance.now() + Math.max(SEARCH_PAUSE_MS, 100 * this.#searchMs)
+    this.#nextSearch = performance.now() + Math.max(SEARCH_PAUSE_MS, 100 * (performance.now() - started))
   }
 
   #searchProject(folderLimit: number): void {
+    if (folderLimit === FOLDERS_SEARCHED) this.#mayHaveNewFiles = false
     for (const file of filesBelow(this.#root, folderLimit)) {
       if (!this.#isSecret(file) && !isMixedFile(path.basename(file))) continue
       if (this.#nearby.size < 16 || path.dirname(file) === this.#root) this.#nearby.add(file)
