@@ -6,9 +6,15 @@ import { onBoth } from "./compare.ts"
 const PLUGIN = v1Plugin(
   `tool: { probe: tool({ description: "Runs code", args: { code: tool.schema.string() }, execute: async ({ code }, context) =>
     JSON.stringify(await (0, eval)(code)(ctx.client, { id: context.sessionID }, { say, until, events })) }) },
+  "chat.params": async ({ message }) => { if (message.system === "fail") throw new Error("params-failed") },
   event: async ({ event }) => {
     events.push(event)
-    if (event.type === "permission.asked") await ctx.client.postSessionIdPermissionsPermissionId({ path: { id: event.properties.sessionID, permissionID: event.properties.id }, body: { response: "once" } })
+    if (event.type !== "permission.asked") return
+    if (event.properties.patterns[0] === "echo newer") {
+      const [{ id, permission }] = (await ctx.client._client.get({ url: "/permission" })).data
+      return ctx.client._client.post({ url: "/permission/" + id + "/reply", body: { reply: "reject", message: "no " + permission } })
+    }
+    await ctx.client.postSessionIdPermissionsPermissionId({ path: { id: event.properties.sessionID, permissionID: event.properties.id }, body: { response: "once" } })
   }`,
   `// This plugin relies on session.todo.
   const events = []
@@ -17,7 +23,12 @@ const PLUGIN = v1Plugin(
 )
 
 const { same, v2 } = onBoth({
-  files: { ".opencode/plugins/p.ts": PLUGIN },
+  files: {
+    ".opencode/plugins/p.ts": PLUGIN,
+    "lib/found.txt": "one\nthe-needle\n",
+    "lib/x.log": "the-needle",
+    ".gitignore": "*.log",
+  },
   config: { permission: { bash: "ask" } },
   permissions: () => new Promise(() => {}),
 })
@@ -142,6 +153,60 @@ test("`postSessionIdPermissionsPermissionId` answers a request", async () => {
   expect(await same(async (host) => (await host.call("bash", { command: "echo allowed" })).output.trim())).toBe(
     "allowed",
   )
+})
+
+test("`GET /permission` lists a request, and `POST /permission/{id}/reply` answers it", async () => {
+  const seen = await same(async (host) => {
+    const { status, output } = await host.call("bash", { command: "echo newer" })
+    return [status, output.includes("no bash")]
+  })
+  expect(seen).toEqual(["error", true])
+})
+
+test("a prompt that fails before the model is asked has an answer with the error", async () => {
+  const seen = await onEach(async ({ session }, _, { say }) => {
+    const path = { id: (await session.create({ body: { title: "failing" } })).data.id }
+    const { info } = (await session.prompt({ path, body: say("hello", { system: "fail" }) })).data
+    return [info.role, info.error]
+  })
+  expect(seen).toEqual(["assistant", { name: "UnknownError", data: { message: "params-failed" } }])
+})
+
+test("`file.read`, `file.list`, `find.files` and `find.text` look at the project", async () => {
+  const [read, outside, listed, named, [match, ...more]] = await onEach(async ({ file, find }, _, { until }) => {
+    // OpenCode 1 indexes names in the background.
+    await until(async () => (await find.files({ query: { query: "found.txt" } })).data.length)
+    return [
+      (await file.read({ query: { path: "lib/found.txt" } })).data,
+      (await file.read({ query: { path: "../outside" } })).response.ok,
+      (await file.list({ query: { path: "lib" } })).data,
+      (await find.files({ query: { query: "found.txt" } })).data[0],
+      (await find.text({ query: { pattern: "the-nee.le$" } })).data.map(({ path, lines, line_number }) => ({
+        path,
+        lines,
+        line_number,
+      })),
+    ]
+  })
+  expect([read.content, outside, named, more]).toEqual(["one\nthe-needle", false, "lib/found.txt", []])
+  expect(listed).toMatchObject([
+    { path: "lib/found.txt", ignored: false },
+    { path: "lib/x.log", ignored: true },
+  ])
+  expect(match).toMatchObject({ path: { text: "lib/found.txt" }, line_number: 2 })
+})
+
+test("`file.status`, which is always empty on OpenCode 1, lists the changed files", async () => {
+  const changed = await probe(v2, async ({ file }) => (await file.status()).data)
+  expect(changed).toContainEqual({ path: "lib/found.txt", added: 2, removed: 0, status: "added" })
+})
+
+test("`tool.list` has the arguments in OpenCode 1's names", async () => {
+  const seen = await onEach(async ({ tool }) => {
+    const { data } = await tool.list({ query: { provider: "scripted", model: "m" } })
+    return ["read", "probe"].map((name) => data.find(({ id }) => id === name).parameters.required)
+  })
+  expect(seen).toEqual([["filePath"], ["code"]])
 })
 
 test("`session.summarize` compacts", async () => {

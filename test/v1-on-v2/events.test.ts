@@ -4,7 +4,9 @@ import { v1Plugin, type TestHost } from "../support/hosts.ts"
 import { onBoth } from "./compare.ts"
 
 const PLUGIN = v1Plugin(
-  `event: async ({ event }) => mark(event), "chat.message": async () => mark({ type: "chat.message", properties: {} })`,
+  `event: async ({ event }) => { if (event.type === "server.instance.disposed") await Bun.sleep(20); mark(event) },
+  dispose: async () => mark({ type: "dispose" }), "chat.message": async () => mark({ type: "chat.message", properties: {} }),
+  "chat.params": async () => mark({ type: "chat.params" }), "tool.execute.after": async () => mark({ type: "after" })`,
 )
 const { same, v2, onV2 } = onBoth({
   files: { ".opencode/plugins/p.ts": PLUGIN },
@@ -22,7 +24,7 @@ const ofType = (events: any[], type: string) =>
 
 /** One line for each state that is reached. OpenCode 1 repeats states, and says when a session's totals change. */
 function story(events: any[]) {
-  const lines = events.flatMap(({ type, properties: { info, part, status, delta } }) => {
+  const lines = events.flatMap(({ type, properties: { info, part, status, delta } = {} as any }) => {
     if (type === "message.updated")
       return [[`${info.role} ${info.time.completed ? `ends with ${info.finish}` : "starts"}`, info.id]]
     if (type === "message.part.updated")
@@ -73,6 +75,20 @@ test("`session.created`, `session.status`, `message.updated`, `message.part.upda
     "status idle",
     "session.idle",
   ])
+})
+
+test("a hook runs after the events that led to it", async () => {
+  const order = await same(async (host, marks) => {
+    const step = { tool: "write", args: { filePath: "big.txt", content: "x" }, tokens: 99_000 }
+    return (await eventsOf(host, marks, () => host.turn("go", [step]))).flatMap(({ type, properties }) =>
+      /^(chat.params|after|file.edited|session.compacted)$/.test(type)
+        ? type
+        : properties?.part?.type === "step-finish" && properties.part.reason === "tool-calls"
+          ? "step ends"
+          : [],
+    )
+  })
+  expect(order.join()).toBe("chat.params,file.edited,after,step ends,chat.params,session.compacted,chat.params")
 })
 
 test("payloads have OpenCode 1's fields, `file.watcher.updated` included", async () => {
@@ -203,7 +219,8 @@ test("another project's sessions stay unheard", async () => {
   expect(heard).toBe(false)
 })
 
-test("`server.instance.disposed` is the last event", async () => {
+test("`server.instance.disposed` is the last event, and its handlers finish before `dispose`", async () => {
   await v2.stop()
-  expect(v2.marks().at(-1)).toMatchObject({ type: "server.instance.disposed", properties: { directory: v2.directory } })
+  const disposed = { type: "server.instance.disposed", properties: { directory: v2.directory } }
+  expect(v2.marks().slice(-2)).toMatchObject([disposed, { type: "dispose" }])
 })

@@ -17,6 +17,7 @@ const PLUGIN = v1Plugin(
     if (mode === "SWITCH") message.agent = "plan"
   },
   "chat.params": async (input, output) => {
+    if (input.agent === "compaction") output.topP = 0.75
     if (mode !== "PARAMS") return
     mark([input.agent, input.model.id, input.model.providerID, input.model.limit.context, input.message.role])
     Object.assign(output, { temperature: 0.25, topP: 0.5, maxOutputTokens: 123 })
@@ -50,7 +51,7 @@ const PLUGIN = v1Plugin(
   "let mode",
 )
 
-const { same } = onBoth({ files: { ".opencode/plugins/p.ts": PLUGIN, "a.txt": "zebra" } })
+const { same, v2 } = onBoth({ files: { ".opencode/plugins/p.ts": PLUGIN, "a.txt": "zebra" } })
 const has = (value: unknown, ...words: string[]) => words.map((word) => JSON.stringify(value).includes(word))
 const overflowing = { tool: "read", args: { filePath: "a.txt" }, tokens: 99_000 }
 
@@ -72,6 +73,14 @@ test("`chat.message` edits the message, and the edit is stored", async () => {
     [true, true, false, true],
     [true, true, false, false],
   ])
+})
+
+test("a synthetic part stays out of the text that OpenCode 2 shows, and is part of a summary's request", async () => {
+  const { session } = await v2.turn("EDIT")
+  const { data } = await v2.api<any>("GET", `/api/session/${session}/context`)
+  expect(data.find(({ type }) => type === "user").text).toBe("EDIT appended\n\nonly-for-the-user")
+  await v2.turn("again", [], { session })
+  expect(has((await v2.compact(session)).requests[0].body, "hidden-context")).toEqual([true])
 })
 
 test("chat.message chooses the agent, and `chat.headers` sets headers", async () => {
@@ -143,11 +152,12 @@ test("a compaction prompt replaces OpenCode's own", async () => {
     const { requests } = await host.compact(session)
     return [
       requests.length,
+      requests[0].body.top_p,
       has(requests[0].body, "write-a-haiku", "first answer", "keep-this", "## Objective"),
       has((await host.turn("next", [], { session })).request.body, "write-a-haiku"),
     ]
   })
-  expect(seen).toEqual([1, [true, true, false, false], [false]])
+  expect(seen).toEqual([1, 0.75, [true, true, false, false], [false]])
 })
 
 test("`experimental.compaction.autocontinue` can end the turn", async () => {

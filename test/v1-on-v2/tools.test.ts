@@ -21,6 +21,7 @@ const HOOKS = v1Plugin(
     if (text.includes("exit 3")) mark([output.metadata.exit, output.metadata.output.includes("out")])
     if (input.tool === "task") mark(output.metadata.sessionId.slice(0, 4))
     if (input.tool === "apply_patch") mark(output.metadata.files.map((file) => [file.filePath, file.type]))
+    if (text.includes("layout")) mark(output.output), (output.output += "+more")
     if (text.includes("explode")) throw new Error("after-failed")
     if (output.content) for (const item of output.content) item.text = item.text.replace("zebra", "okapi")
     else output.output = output.output.replace("zebra", "okapi")
@@ -130,10 +131,29 @@ describe("tool hooks", () => {
 
   test("a throw in the after hook withholds the result", async () => {
     const seen = await same(async (host) => {
-      const { output } = await host.call("bash", { command: "echo explode" })
-      return [output.includes("after-failed"), output.includes("explode")]
+      const { status, output } = await host.call("bash", { command: "echo explode" })
+      return [status, output.includes("after-failed"), output.includes("explode")]
     })
-    expect(seen).toEqual([true, false])
+    expect(seen).toEqual(["error", true, false])
+  })
+
+  test("the after hook gets text in OpenCode 1's layout, and what it appends reaches the model", async () => {
+    const [marked, appended] = await same(async (host, marks) => {
+      host.write({ "layout/two.txt": "a\nb\n", "layout/empty.txt": "" })
+      const steps = [
+        ...["layout/two.txt", "layout/empty.txt", "layout"].map((filePath) => ({ tool: "read", args: { filePath } })),
+        { tool: "bash", args: { command: "echo layout; exit 2" } },
+        { tool: "task", args: { description: "layout", prompt: "CHILD", subagent_type: "general" } },
+      ]
+      const { calls } = await host.turn("go", steps, { scripts: { CHILD: ["$1 answer"] } })
+      return [
+        marks().map((text) => text.replace(/ses_\w*/, "ses")),
+        calls.map(({ output }) => output.endsWith("+more")),
+      ]
+    })
+    expect(marked[0]).toContain("<content>\n1: a\n2: b\n\n(End of file - total 2 lines)\n</content>")
+    expect(marked.at(-1)).toContain("<task_result>\n$1 answer\n</task_result>")
+    expect(appended).toEqual([true, true, true, true, true])
   })
 
   test("a subagent's call and the calls inside it are seen", async () => {
@@ -256,6 +276,10 @@ describe("tool hooks", () => {
     ])
   })
 
+  test("a call in the terms of the replaced built-in reaches the plugin's tool in its own", async () => {
+    expect((await v2.turn("go", [{ tool: "skill", args: { id: "x" }, raw: true }])).calls[0].output).toBe("own x")
+  })
+
   test("context.ask asks the user, though `permission.ask` tries to allow it", async () => {
     const seen = await same(async (host) => {
       const before = host.permissions.length
@@ -295,8 +319,8 @@ test("tools named like OpenCode 2's own are offered, and a replaced bash leaves 
   const host = await hostForTest({ as: "v2", real: true, files: { ".opencode/plugins/p.ts": NAMESAKES } })
   const turn = await host.turn(
     "go",
-    ["patch", "websearch", "execute_tool", "bash"].map((tool) => ({ tool, args: { q: "x" }, raw: true })),
+    ["patch", "websearch", "execute_tool", "bash", "shell"].map((tool) => ({ tool, args: { q: "x" }, raw: true })),
   )
-  expect(turn.calls.map(({ output }) => output)).toEqual(["patch x", "websearch x", "execute x", "bash x"])
+  expect(turn.calls.map(({ output }) => output)).toEqual(["patch x", "websearch x", "execute x", "bash x", "bash x"])
   expect(Object.keys(turn.tools)).not.toContain("shell")
 })

@@ -23,6 +23,7 @@ export interface SessionMemory {
 }
 
 const REMEMBERED = 500
+const BUSY_AT_ONCE = 100
 
 export function isBusy({ time }: SessionInfo): boolean {
   return (time.busy ?? 0) > (time.idle ?? 0)
@@ -54,6 +55,12 @@ export class Sessions {
   context(sessionID: string): HistoryContext {
     const { directory, worktree, tools } = this.#bridge()
     return { sessionID, directory, worktree, tools: tools.v1 }
+  }
+
+  /** The ids of this project's sessions that are in a turn. They are among those updated last. */
+  async busy(): Promise<string[]> {
+    const { ctx, directory } = this.#bridge()
+    return (await ctx.session.list({ directory, limit: BUSY_AT_ONCE })).data.filter(isBusy).map(({ id }) => id)
   }
 
   /** The agent and model that would answer now. A new session has chosen neither. */

@@ -2,7 +2,7 @@ import { isRecord, type ToolTranslator } from "../../translate/tools.ts"
 import { argumentSchema, type JsonSchema } from "../../v1/tool-schema.ts"
 import type { Bridge } from "./bridge.ts"
 
-function renamed(schema: JsonSchema, tool: string, into: ToolTranslator): JsonSchema {
+export function renamedSchema(schema: JsonSchema, tool: string, into: ToolTranslator): JsonSchema {
   const { properties, required } = schema
   if (!isRecord(properties)) return schema
   const names = (list: unknown[]): string[] =>
@@ -26,14 +26,14 @@ export async function bridgeToolDefinitions(bridge: Bridge): Promise<void> {
   await ctx.session.hook("context", async (event) => {
     for (const [name, tool] of Object.entries(event.tools)) {
       const toolID = bridge.tools.v1.name(name)
-      const shown = renamed(tool.input, name, bridge.tools.v1)
+      const shown = renamedSchema(tool.input, name, bridge.tools.v1)
       const output = { description: tool.description, parameters: shown, jsonSchema: shown }
       await runtime.trigger("tool.definition", { toolID }, output)
       const schema = await asJsonSchema(
         output.jsonSchema === shown ? output.parameters : (output.jsonSchema ?? output.parameters),
       )
       tool.description = output.description
-      if (schema) tool.input = renamed(schema, toolID, bridge.tools.v2)
+      if (schema) tool.input = renamedSchema(schema, toolID, bridge.tools.v2)
       else
         reporter.problem({
           subject: "tool.definition",

@@ -4,11 +4,11 @@ import { full, none, partial, type SupportTable } from "../support.ts"
 export const V1_ON_V2: SupportTable = {
   Hooks: {
     tool: partial(
-      "The context has no `messages` or `extra`. A tool named `execute` is offered as `execute_tool`, and a dot or the like in a name becomes `_`. One named `shell`, `patch`, `subagent` or `websearch` replaces OpenCode 2's own.",
+      "The context has no `messages` or `extra`. A tool named `execute` is offered as `execute_tool`, and a dot or the like in a name becomes `_`. One named `shell`, `patch`, `subagent` or `websearch` replaces OpenCode 2's own, which is reported for the first three.",
     ),
     "tool.execute.before": full,
     "tool.execute.after": partial(
-      "`output` is OpenCode 2's text, whose layout differs for `read` and `task`. After a throw the model gets the error as a completed call.",
+      "A part of a file does not say how many lines the whole has. `write` and `edit` confirm in OpenCode 2's words.",
     ),
     "tool.definition": partial("`parameters` is JSON Schema. Tools inside code mode are not passed."),
     "shell.env": full,
@@ -16,9 +16,7 @@ export const V1_ON_V2: SupportTable = {
       "OpenCode 1 never calls it. Here it sees every decision that no rule denies, and may only tighten it unless `permissionAsk` is `decide`.",
     ),
     event: full,
-    "chat.message": partial(
-      "OpenCode 2 stores one text, so an added part shows in the TUI even if it is synthetic. A changed agent or model stays selected.",
-    ),
+    "chat.message": partial("A changed agent or model stays selected."),
     "chat.params": full,
     "chat.headers": full,
     "experimental.chat.system.transform": full,
@@ -89,6 +87,8 @@ export const V1_ON_V2: SupportTable = {
     "session.summarize": partial("The session's own model writes the summary."),
     "session.todo": full,
     postSessionIdPermissionsPermissionId: full,
+    "GET /permission": full,
+    "POST /permission/{id}/reply": full,
     "session.command": full,
     "command.list": partial("`template` is empty for a command that OpenCode 2 or its plugins define."),
     "config.get": full,
@@ -108,6 +108,12 @@ export const V1_ON_V2: SupportTable = {
     "tui.showToast": full,
     "tui.publish": partial("Toasts only."),
     "tool.ids": full,
+    "tool.list": partial("The list is the same for every model, and `tool.definition` does not edit it."),
+    "file.read": partial("A binary file has no `mimeType`."),
+    "file.list": partial("`.git` and empty folders count as ignored."),
+    "file.status": full,
+    "find.files": partial("Matches are ranked more simply."),
+    "find.text": partial("A match has no `absolute_offset`, and its `submatches` are empty."),
     "project.current": partial("`time` is not known."),
     "path.get": full,
     "vcs.get": full,

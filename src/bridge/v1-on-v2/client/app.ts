@@ -14,10 +14,6 @@ interface LogLine {
 
 export function appRoutes(bridge: Bridge): Routes {
   const { ctx, reporter, directory, worktree } = bridge
-  const directTools = async (): Promise<{ id: string; description: string }[]> =>
-    (await ctx.tool.list())
-      .filter(({ options }) => options?.codemode === false)
-      .map(({ id, description }) => ({ id: bridge.tools.v1.name(id), description }))
 
   function toast({ title, message, variant = "info", duration = 5000 }: Partial<Toast>): true {
     if (typeof message !== "string") throw new Error("the body has no message")
@@ -38,7 +34,6 @@ export function appRoutes(bridge: Bridge): Routes {
       if (body.type !== "tui.toast.show") throw new Error(`OpenCode 2's TUI takes no ${body.type} from a plugin`)
       return toast(body.properties)
     },
-    "tool.ids": async () => (await directTools()).map(({ id }) => id),
     "project.current": () => projectOf(bridge),
     "path.get": () => ({
       home: os.homedir(),

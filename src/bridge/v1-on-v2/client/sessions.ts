@@ -6,7 +6,6 @@ import { defined } from "../../../translate/records.ts"
 import type { ClientCall, Routes } from "../../../v1/client.ts"
 import type { Bridge } from "../bridge.ts"
 import { answerTo, sendMessage, type PromptBody } from "../send.ts"
-import { isBusy } from "../sessions.ts"
 import { offerTodos, todoKey } from "../todos.ts"
 
 type Settings = NonNullable<SessionCreateData["body"] & SessionUpdateData["body"]>
@@ -14,7 +13,7 @@ type Settings = NonNullable<SessionCreateData["body"] & SessionUpdateData["body"
 /** As many as OpenCode 1 lists unless told otherwise. */
 const LISTED = 100
 
-function notFound(what: string): Error {
+export function notFound(what: string): Error {
   return Object.assign(new Error(`${what} was not found`), { name: "NotFoundError" })
 }
 
@@ -35,8 +34,7 @@ export function sessionRoutes(bridge: Bridge): Routes {
     "session.children": async ({ path }) => (await list({ parentID: path.id, limit: 1000, order: "asc" })).map(toV1),
     "session.get": ({ path }) => get(path.id),
     async "session.status"() {
-      const busy = (await list({ directory: bridge.directory })).filter(isBusy)
-      return Object.fromEntries(busy.map(({ id }) => [id, { type: "busy" }]))
+      return Object.fromEntries((await sessions.busy()).map((id) => [id, { type: "busy" }]))
     },
     async "session.create"({ body, query }: ClientCall<Settings>) {
       const { parentID, agent, model } = body
@@ -85,10 +83,6 @@ export function sessionRoutes(bridge: Bridge): Routes {
           error: { name: "UnknownError", data: { message: causeOf(error) } },
         })
       })
-    },
-    async postSessionIdPermissionsPermissionId({ path, body }: ClientCall<{ response: "once" | "always" | "reject" }>) {
-      await ctx.permission.reply({ sessionID: path.id, requestID: path.permissionID ?? "", decision: body.response })
-      return true
     },
   }
 }

@@ -96,7 +96,8 @@ export function messageEvents(bridge: Bridge): EventTable {
       if (item.type !== "user" && item.type !== "synthetic") return
       const stored = { id, type: item.type, time: { created }, ...item.payload }
       const message = userToV1(stored as never, sessionID, await sessions.selection(sessionID))
-      sessions.memory(sessionID).lastUser = message.info as V1.UserMessage
+      const memory = sessions.memory(sessionID)
+      if (memory.lastUser?.id !== id) memory.lastUser = message.info as V1.UserMessage
       sendMessage(message)
     },
     "session.execution.started": ({ data }) => busy(data.sessionID),
