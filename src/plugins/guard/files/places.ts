@@ -5,6 +5,7 @@ import { homeFolder, withSlashes } from "../../secrets/files.ts"
 import { asUnknown, UNKNOWN } from "../shell/text.ts"
 
 const LONGEST_PATH = 4096
+const REMEMBERED_MS = 200
 const TEMPORARY = ["/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp", "/private/var/folders"]
 
 /** An absolute path with forward slashes. One whose start is not known begins with `/` and UNKNOWN. */
@@ -38,10 +39,29 @@ function repositoryOf(folder: string, home: string): string | undefined {
   return folder === path.dirname(folder) ? undefined : repositoryOf(path.dirname(folder), home)
 }
 
+interface RealPlaces {
+  project: string
+  home: string
+  temporary: string[]
+}
+
+/** Resolving these links is much of a check's time, so calls in quick succession share the answer. */
+let latest: { key: string; until: number; real: RealPlaces } | undefined
+
+function realPlaces(writtenDirectory: string, writtenHome: string): RealPlaces {
+  const key = `${writtenDirectory}\0${writtenHome}`
+  if (latest?.key === key && performance.now() < latest.until) return latest.real
+  const [directory, home] = [realPath(writtenDirectory), realPath(writtenHome)]
+  const project = repositoryOf(directory, home) ?? directory
+  const real = { project, home, temporary: [...TEMPORARY, realPath(tmpdir())] }
+  latest = { key, until: performance.now() + REMEMBERED_MS, real }
+  return real
+}
+
 /** The folders that paths are judged against. Each is looked up when first needed, since most commands need none. */
 export class Places {
   readonly #directory: string
-  #real?: { project: string; home: string; temporary: string[] }
+  #real?: RealPlaces
 
   constructor(directory: string) {
     this.#directory = directory
@@ -51,10 +71,7 @@ export class Places {
     return homeFolder()
   }
 
-  get real(): { project: string; home: string; temporary: string[] } {
-    if (this.#real) return this.#real
-    const [directory, home] = [realPath(this.#directory), realPath(this.home)]
-    const project = repositoryOf(directory, home) ?? directory
-    return (this.#real = { project, home, temporary: [...TEMPORARY, realPath(tmpdir())] })
+  get real(): RealPlaces {
+    return (this.#real ??= realPlaces(this.#directory, this.home))
   }
 }
