@@ -57,8 +57,9 @@ export default async function measure(): Promise<Row[]> {
   const node = async (args: string[], env = process.env): Promise<string> =>
     (await promisify(execFile)(process.execPath, args, { cwd: project, env })).stdout
   const calls = CALLS.flatMap(({ tool, args }) => ["--call", `${tool} ${JSON.stringify(args)}`])
+  // The real OpenCode gets a bare environment, so the command does too. NODE_EXTRA_CA_CERTS alone can double Node's start.
   const withOpenCode = {
-    ...process.env,
+    HOME: project,
     PATH: [path.dirname(await findBinary("v2")), process.env.PATH].join(path.delimiter),
   }
   const run = async (runtime: string): Promise<void> =>

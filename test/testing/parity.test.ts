@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest"
+import { beforeAll, describe, expect, test } from "vitest"
 import { sharedHost } from "../support/hosts.ts"
 import { CONFIG, FILES, PLUGINS, SCENARIOS } from "./scenarios.ts"
 
@@ -52,6 +52,9 @@ describe.each([
   }
   const standalone = sharedHost(options)
   const real = sharedHost({ ...options, real: true })
+
+  // A real OpenCode 2 connects its MCP servers in the background, and announces them in whichever turn is under way.
+  beforeAll(() => as === "v1" || real.until(async () => (await real.turn()).system.includes("tools.local.echo")))
 
   test.each(Object.entries(SCENARIOS))("%s", async (_, { play, outputs = {} }) => {
     const outcome = await outcomeOf(standalone, play)
