@@ -21,13 +21,16 @@ const LEVELS = { debug: "Debug", info: "Info", warn: "Warn", error: "Error" } as
   string
 >
 
+/** OpenCode 2 supplies some modules. A static import of one would fail on OpenCode 1. */
+const supplied = (name: string): unknown => createRequire(import.meta.url)(name)
+
+export const suppliedEffect = (): typeof import("effect") => supplied("effect") as never
+
 /** The `effect` member of an OpenCode 2 plugin that runs `start`. Only an effect plugin can write to OpenCode's log. */
 export function effectEntry(id: string, start: (host: V2Host) => Promise<V2.Cleanup | void>): EffectEntry {
   return (host) => {
     if (isStrayStart(host)) return idleEffect(host) as ReturnType<EffectEntry>
-    // OpenCode 2 supplies these modules. A static import would fail on OpenCode 1.
-    const supplied = createRequire(import.meta.url)
-    const { Effect } = supplied("effect") as typeof import("effect")
+    const { Effect } = suppliedEffect()
 
     return Effect.flatMap(Effect.context<Scope.Scope>(), (context) => {
       let connecting: Promise<V2.Context> | undefined

@@ -22,7 +22,8 @@ export function fromMcp(item: McpItem): Content[] {
 }
 
 export function toMcp(item: Content): McpItem {
-  if (item.type === "text") return item
+  // Hooks edit in place, and an edit shows only against the untouched original.
+  if (item.type === "text") return { ...item }
   const data = /^data:[^,]*;base64,(.*)$/s.exec(item.uri)?.[1]
   if (data === undefined) return { type: "text", text: item.uri }
   if (item.mime.startsWith("image/")) return { type: "image", mimeType: item.mime, data }

@@ -22,7 +22,7 @@ const PLUGIN = v1Plugin(
     mark([input.agent, input.model.id, input.model.providerID, input.model.limit.context, input.message.role])
     Object.assign(output, { temperature: 0.25, topP: 0.5, maxOutputTokens: 123 })
   },
-  "chat.headers": async (input, output) => { Object.assign(output.headers, { "x-agent": input.agent, "x-message": input.message.id.slice(0, 4) }) },
+  "chat.headers": async (input, output) => { Object.assign(output.headers, { "x-agent": input.agent, "x-message": input.message.id.slice(0, 4), "x-unset": undefined, "x-number": 5 }) },
   "experimental.chat.system.transform": async (input, { system }) => {
     if (mode === "APPEND") system.push("count=" + system.length + " model=" + input.model.id)
     if (mode === "REPLACE") system.splice(0, system.length, "the-only-system")
@@ -33,6 +33,7 @@ const PLUGIN = v1Plugin(
       mark(sent.map(({ text, synthetic }) => [text, synthetic === true]))
       sent.at(-1).text += " tagged"
     }
+    if (mode === "IMAGE") messages[0].parts.push({ type: "file", mime: "image/png", url: "data:image/png;base64,iVBORw0KGgo=" })
     if (mode !== "PRUNE") return
     if (messages.length === 3) mark(messages.map(({ info, parts }) => [info.role, info.agent, info.tokens?.input, parts.map((part) => part.tool ? [part.tool, part.state.status, part.state.input, part.state.title] : part.type)]))
     for (const part of messages.flatMap(({ parts }) => parts)) {
@@ -51,7 +52,13 @@ const PLUGIN = v1Plugin(
   "let mode",
 )
 
-const { same, v2 } = onBoth({ files: { ".opencode/plugins/p.ts": PLUGIN, "a.txt": "zebra" } })
+const { same, v2 } = onBoth({
+  files: { ".opencode/plugins/p.ts": PLUGIN, "a.txt": "zebra" },
+  model: "seeing",
+  config: {
+    provider: { scripted: { models: { seeing: { modalities: { input: ["text", "image"], output: ["text"] } } } } },
+  },
+})
 const has = (value: unknown, ...words: string[]) => words.map((word) => JSON.stringify(value).includes(word))
 const overflowing = { tool: "read", args: { filePath: "a.txt" }, tokens: 99_000 }
 
@@ -86,9 +93,9 @@ test("a synthetic part stays out of the text that OpenCode 2 shows, and is part 
 test("chat.message chooses the agent, and `chat.headers` sets headers", async () => {
   const seen = await same(async (host) => {
     const { headers } = (await host.turn("SWITCH")).request
-    return [headers["x-agent"], headers["x-message"]]
+    return [headers["x-agent"], headers["x-message"], headers["x-unset"], headers["x-number"]]
   })
-  expect(seen).toEqual(["plan", "msg_"])
+  expect(seen).toEqual(["plan", "msg_", null, "5"])
 })
 
 test("`chat.params` sets parameters, for titles too", async () => {
@@ -128,6 +135,10 @@ test("`experimental.chat.messages.transform` edits a request and not the history
   ])
   expect(edited).toEqual([false, true, true, true, false, true])
   expect(later).toEqual([true, false, false, false, false, false])
+})
+
+test("an image that is added to a request reaches the model", async () => {
+  expect(await same(async (host) => has((await host.turn("IMAGE")).request.body, "iVBORw0KGgo="))).toEqual([true])
 })
 
 test("`experimental.session.compacting` adds context, and the turn goes on", async () => {

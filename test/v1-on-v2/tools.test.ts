@@ -48,7 +48,7 @@ const HOOKS = v1Plugin(
       void ctx.client.session.abort({ path: { id: c.sessionID } }) }) }),
     rich: tool({ description: "Rich", args: { watch: tool.schema.boolean() }, execute: async () => ({ title: "A title", output: "body", metadata: { n: 1n > 0 } }) }),
     fail: tool({ description: "Fails", args: {}, execute: async () => { throw new Error("tool-broke") } }),
-    deploy: tool({ description: "Asks", args: {}, execute: async (_, c) => (await c.ask({ permission: "deploy", patterns: ["prod"], always: [], metadata: {} }), "deployed") }),
+    deploy: tool({ description: "Asks", args: {}, execute: async (_, c) => (await c.ask({ permission: "deploy", patterns: [_.to ?? "prod"], metadata: {} }), "deployed") }),
     glob: tool({ description: "Own glob", args: { filePath: tool.schema.string() }, execute: async (args) => "own " + args.filePath }),
     skill: tool({ description: "Own skill", args: { name: tool.schema.string() }, execute: async (args) => "own " + args.name }),
     browser_open: tool({ description: "Opens", args: {}, execute: async () => "own browser" }),
@@ -73,7 +73,11 @@ const files = {
 }
 
 describe("tool hooks", () => {
-  const { same, onV2, v1, v2 } = onBoth({ files, config: { mcp: { srv: MCP }, permission: { deploy: "ask" } } })
+  const { same, onV2, v1, v2 } = onBoth({
+    files,
+    config: { mcp: { srv: MCP }, permission: { deploy: "ask" } },
+    permissions: (request) => (JSON.stringify(request).includes("mars") ? "reject" : "once"),
+  })
   const script = (code: string) => v2.call("execute", { code })
 
   test("`tool.execute.before` and `tool.execute.after` see OpenCode 1's names, arguments and titles", async () => {
@@ -189,6 +193,11 @@ describe("tool hooks", () => {
     ])
   })
 
+  test("a script cannot read what the after hook took out of an MCP result", async () => {
+    const { output } = await script(`return (await tools.srv.echo({ text: "zebra" })).toUpperCase()`)
+    expect(output).toBe("ECHOED OKAPI")
+  })
+
   test("calls inside a script have ids of their own", async () => {
     const ids = await onV2(async (_, marks) => {
       await script(`for (const text of ["pa", "pa"]) await tools.srv.echo({ text: text + "ir" })`)
@@ -286,6 +295,14 @@ describe("tool hooks", () => {
       return [(await host.call("deploy")).output, host.permissions.length - before]
     })
     expect(seen).toEqual(["deployed", 1])
+  })
+
+  test("a rejected context.ask fails the call and ends the turn", async () => {
+    const seen = await same(async (host) => {
+      const { calls, requests } = await host.turn("go", [{ tool: "deploy", args: { to: "mars" } }])
+      return [calls[0].status, requests.length]
+    })
+    expect(seen).toEqual(["error", 1])
   })
 
   test("permission.ask tightens a decision", async () => {

@@ -1,4 +1,6 @@
+import { causeOf } from "../../contract/reporter.ts"
 import type * as V2 from "../../contract/v2.ts"
+import { suppliedEffect } from "../../portable/on-v2.ts"
 import { assistantInfo, selectionOf, userInfo } from "../../translate/history.ts"
 import {
   messagesToV1,
@@ -7,7 +9,7 @@ import {
   type RequestMessage,
   type V1Message,
 } from "../../translate/messages.ts"
-import type { Media, RequestPart } from "../../translate/parts.ts"
+import type { RequestPart } from "../../translate/parts.ts"
 import type { Bridge } from "./bridge.ts"
 import { asWritten } from "./prompt-notes.ts"
 
@@ -27,7 +29,7 @@ function enrich(message: V1Message, stored: V1Message | undefined): void {
   }
 }
 
-/** OpenCode 2 takes only media objects of its own class, which it does not hand to plugins. */
+/** OpenCode 2 takes only media objects of its own class. The class of its messages is a schema that decodes one. */
 function withHostMedia(
   messages: RequestMessage[],
   before: readonly RequestMessage[],
@@ -35,13 +37,17 @@ function withHostMedia(
 ): RequestMessage[] {
   const isForeign = (part: RequestPart): boolean => part.type === "media" && part.media.constructor === Object
   if (!messages.some(({ content }) => content.some(isForeign))) return messages
-  const sample = before.flatMap(({ content }) => content).find((part) => part.type === "media")
-  const HostMedia = sample?.media.constructor as (new (input: Pick<Media, "source">) => Media) | undefined
+  const HostMessage = before.find(({ constructor }) => constructor !== Object)?.constructor
   const adopt = (part: RequestPart): RequestPart => {
     if (part.type !== "media" || !isForeign(part)) return part
-    if (HostMedia) return { ...part, media: new HostMedia({ source: part.media.source }) }
-    report("a file part that it adds to a request cannot be sent on OpenCode 2")
-    return { type: "text", text: `[${part.filename ?? part.media.mediaType} could not be attached]` }
+    try {
+      const decode = suppliedEffect().Schema.decodeUnknownSync(HostMessage as never)
+      const content = [{ ...part, media: { source: part.media.source } }]
+      return (decode({ role: "user", content }) as RequestMessage).content[0] ?? part
+    } catch (error) {
+      report(`a file part that it adds to a request cannot be sent: ${causeOf(error)}`)
+      return { type: "text", text: `[${part.filename ?? part.media.mediaType} could not be attached]` }
+    }
   }
   return messages.map((message) => ({ ...message, content: message.content.map(adopt) }))
 }

@@ -22,7 +22,10 @@ export function asWritten(message: RequestMessage): RequestMessage[] {
   const content = at < 0 ? [...message.content, ...pieces] : message.content.toSpliced(at, 1, ...pieces)
   // Without its layout, the message is not split a second time.
   const metadata = { ...message.metadata, plugspan: { ...notes, parts: [] } }
-  return content.length > 0 ? [{ ...message, content, metadata }] : []
+  // It stays of OpenCode 2's class, which adding an image needs.
+  return content.length > 0
+    ? [Object.setPrototypeOf({ ...message, content, metadata }, Object.getPrototypeOf(message))]
+    : []
 }
 
 function applyNotes(event: V2.SessionHooks["title"]): void {

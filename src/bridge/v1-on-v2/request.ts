@@ -62,6 +62,7 @@ export async function bridgeRequest(bridge: Bridge): Promise<void> {
     const { headers } = await runtime.trigger("chat.headers", input, { headers: {} as Record<string, string> })
     const replaced = new Set(Object.keys(headers).map((name) => name.toLowerCase()))
     const kept = Object.entries(event.headers).filter(([name]) => !replaced.has(name.toLowerCase()))
-    event.headers = { ...Object.fromEntries(kept), ...headers }
+    const set = Object.entries(headers).flatMap(([name, value]) => (value == null ? [] : [[name, String(value)]]))
+    event.headers = Object.fromEntries([...kept, ...set])
   })
 }

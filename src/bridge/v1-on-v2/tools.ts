@@ -21,7 +21,7 @@ function contextFor({ ctx, directory, worktree }: Bridge, call: ToolContext): V1
     worktree,
     abort: call.signal,
     metadata: ({ title, metadata }) => void call.progress(storable({ ...metadata, title })).catch(() => {}),
-    ask: ({ permission, patterns, always, metadata }) =>
+    ask: ({ permission, patterns, always = [], metadata }) =>
       ctx.permission.assert({
         sessionID,
         agent,

@@ -21,7 +21,7 @@ export const V1_ON_V2: SupportTable = {
     "chat.headers": full,
     "experimental.chat.system.transform": full,
     "experimental.chat.messages.transform": partial(
-      "An added image is sent only if the conversation has one already. An earlier summary is one user message.",
+      "An earlier summary is one user message. A tool part's `output` is in OpenCode 2's layout.",
     ),
     "experimental.session.compacting": full,
     "experimental.compaction.autocontinue": partial(

@@ -1,4 +1,4 @@
-import { createRequire } from "node:module"
+import { suppliedEffect } from "../../../portable/on-v2.ts"
 import type { Routes } from "../../../v1/client.ts"
 import type { JsonSchema } from "../../../v1/tool-schema.ts"
 import type { Bridge } from "../bridge.ts"
@@ -14,8 +14,7 @@ function jsonSchemaOf(input: Input): JsonSchema {
   const standard = input["~standard"]?.jsonSchema
   if (standard) return standard.input({ target: "draft-2020-12" })
   if (!input.ast) return { ...input }
-  const { Schema } = createRequire(import.meta.url)("effect") as typeof import("effect")
-  const { schema, definitions } = Schema.toJsonSchemaDocument(input as never)
+  const { schema, definitions } = suppliedEffect().Schema.toJsonSchemaDocument(input as never)
   return { ...schema, ...(Object.keys(definitions).length > 0 && { $defs: definitions }) }
 }
 
