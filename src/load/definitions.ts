@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs"
 import path from "node:path"
 import { causeOf, type Problem } from "../contract/reporter.ts"
+import { findFiles } from "../platform/yaml-and-glob.ts"
 import type { Json } from "./documents.ts"
+import { readMarkdown } from "./markdown.ts"
 
 /** Each kind lies in a folder of its name, singular or plural. `body` is the member that the file's text becomes. */
 const KINDS = [
@@ -15,9 +17,8 @@ export async function definitionsIn(configFolder: string, problems: Problem[]): 
   const config: Record<string, Json> = {}
   for (const { key, pattern, body } of KINDS) {
     for (const folder of [key, `${key}s`].map((name) => path.join(configFolder, name)).filter(existsSync)) {
-      const [{ glob }, { readMarkdown }] = await Promise.all([import("tinyglobby"), import("./markdown.ts")])
-      for (const name of (await glob(pattern, { cwd: folder, dot: true })).toSorted()) {
-        const file = path.join(folder, name)
+      for (const file of await findFiles(pattern, folder)) {
+        const name = path.relative(folder, file).replaceAll(path.sep, "/")
         try {
           const { data, content } = readMarkdown(file)
           config[key] = { ...config[key], [name.slice(0, -".md".length)]: { ...data, [body]: content.trim() } }

@@ -1,4 +1,4 @@
-import { parse } from "yaml"
+import { parseYaml } from "../platform/yaml-and-glob.ts"
 import { isObject, type Json, readText } from "./documents.ts"
 
 const FRONT_MATTER = /^---[^\S\n]*\n(.*?)^---[^\S\n]*$\n?/ms
@@ -18,9 +18,9 @@ export function readMarkdown(file: string): { data: Json; content: string } {
   if (found?.index !== 0) return { data: {}, content: text }
   let data: unknown
   try {
-    data = parse(found[1] ?? "", { logLevel: "error" })
+    data = parseYaml(found[1] ?? "")
   } catch {
-    data = parse(quoteColons(found[1] ?? ""), { logLevel: "error" })
+    data = parseYaml(quoteColons(found[1] ?? ""))
   }
   return { data: isObject(data) ? data : {}, content: text.slice(found[0].length) }
 }

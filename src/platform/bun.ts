@@ -10,6 +10,10 @@ interface Build {
 export interface Bun {
   $: V1.Input["$"] & { Shell: new () => V1.Input["$"] }
   Transpiler: new (options: { loader: BunLoader }) => { scanImports(code: string): { path: string }[] }
+  YAML: { parse(text: string): unknown }
+  Glob: new (pattern: string) => {
+    scan(options: { cwd: string; dot: boolean; followSymlinks: boolean }): AsyncIterable<string>
+  }
   resolveSync(specifier: string, folder: string): string
   plugin(plugin: { name: string; setup(build: Build): void }): void
 }

@@ -31,8 +31,8 @@ export function changedKeys(before: object | undefined, after: object | undefine
 
 /** Removes each invalid value, and each entry that is incomplete without it. */
 async function dropInvalid(config: Config, refuse: ConfigChange["refuse"]): Promise<void> {
-  const { CONFIG } = await import("./schema.ts")
-  for (let issues; (issues = CONFIG.safeParse(config).error?.issues);) {
+  const { faultsIn } = await import("./schema.ts")
+  for (let issues; (issues = faultsIn(config));) {
     const faults = new Map(issues.map(({ path, message }) => [JSON.stringify(path), { fault: path as Path, message }]))
     // Backwards, so that removing an item does not move the next one.
     for (const { fault, message } of [...faults.values()].toReversed()) {

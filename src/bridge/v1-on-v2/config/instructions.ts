@@ -1,8 +1,8 @@
 import { basename, dirname, isAbsolute } from "node:path"
-import { glob } from "tinyglobby"
 import { causeOf } from "../../../contract/reporter.ts"
 import { readText } from "../../../load/documents.ts"
 import { resolvePath, upwards } from "../../../load/places.ts"
+import { findFiles } from "../../../platform/yaml-and-glob.ts"
 import type { Bridge } from "../bridge.ts"
 import { addedItems, type ConfigChange } from "./change.ts"
 import { download } from "./download.ts"
@@ -12,10 +12,8 @@ const isUrl = (source: string): boolean => /^https?:\/\//.test(source)
 /** A relative pattern is tried in each folder from the working directory up to the worktree. */
 async function filesFor({ directory, worktree }: Bridge, source: string): Promise<string[]> {
   const pattern = source.startsWith("~/") ? resolvePath(directory, source) : source
-  const find = async (name: string, cwd: string): Promise<string[]> =>
-    (await glob(name, { cwd, absolute: true, dot: true, expandDirectories: false })).toSorted()
-  if (isAbsolute(pattern)) return find(basename(pattern), dirname(pattern))
-  return (await Promise.all(upwards(directory, worktree).map((folder) => find(pattern, folder)))).flat()
+  if (isAbsolute(pattern)) return findFiles(basename(pattern), dirname(pattern))
+  return (await Promise.all(upwards(directory, worktree).map((folder) => findFiles(pattern, folder)))).flat()
 }
 
 /** Files are found and read for each request, as on OpenCode 1: plugins rewrite them while a session runs. */

@@ -1,25 +1,24 @@
 // The part of OpenCode 1's config that plugspan applies. OpenCode 2 takes a plugin's values unchecked, and one of the
 // wrong type would later break the whole list of agents or models.
 // The same release as for tool schemas, so that a dual plugin bundles only one.
-import * as z from "zod-v1"
+import * as z from "zod-v1/mini"
+import english from "zod-v1/v4/locales/en.js"
 
-const text = z.string().optional()
-const flag = z.boolean().optional()
-const number = z.number().optional()
-const count = z.int().positive().optional()
-const texts = z.array(z.string()).optional()
-const named = <Value extends z.ZodType>(value: Value): z.ZodOptional<z.ZodRecord<z.ZodString, Value>> =>
-  z.record(z.string(), value).optional()
-const modelRef = z
-  .string()
-  .regex(/^[^/]+\/./, 'expected "provider/model"')
-  .optional()
+const text = z.optional(z.string())
+const flag = z.optional(z.boolean())
+const number = z.optional(z.number())
+const whole = z.optional(z.int())
+const count = z.optional(z.int().check(z.positive()))
+const texts = z.optional(z.array(z.string()))
+const named = <Value extends z.ZodMiniType>(
+  value: Value,
+): z.ZodMiniOptional<z.ZodMiniRecord<z.ZodMiniString<string>, Value>> => z.optional(z.record(z.string(), value))
+const modelRef = z.optional(z.string().check(z.regex(/^[^/]+\/./, 'expected "provider/model"')))
 
 const effect = z.enum(["allow", "ask", "deny"])
 /** Unlike a union, this names the one rule that is wrong, so the others stay. */
-const permission = z
-  .unknown()
-  .check(({ value, issues }) => {
+const permission = z.optional(
+  z.unknown().check(({ value, issues }) => {
     const visit = (rule: unknown, path: string[]): void => {
       if (typeof rule === "object" && rule && path.length < 2)
         for (const [key, inner] of Object.entries(rule)) visit(inner, [...path, key])
@@ -27,8 +26,8 @@ const permission = z
         issues.push({ code: "custom", path, input: rule, message: 'expected "allow", "ask" or "deny"' })
     }
     visit(value, [])
-  })
-  .optional()
+  }),
+)
 
 const agent = z.object({
   name: text,
@@ -37,7 +36,7 @@ const agent = z.object({
   prompt: text,
   description: text,
   color: text,
-  mode: z.enum(["primary", "subagent", "all"]).optional(),
+  mode: z.optional(z.enum(["primary", "subagent", "all"])),
   hidden: flag,
   disable: flag,
   temperature: number,
@@ -55,11 +54,11 @@ const model = z.object({
   family: text,
   tool_call: flag,
   temperature: flag,
-  status: z.enum(["alpha", "beta", "deprecated", "active"]).optional(),
-  cost: z.object({ input: z.number(), output: z.number(), cache_read: number, cache_write: number }).optional(),
-  limit: z.object({ context: z.int(), input: z.int(), output: z.int() }).partial().optional(),
-  modalities: z.object({ input: texts, output: texts }).optional(),
-  provider: z.object({ npm: text, api: text }).optional(),
+  status: z.optional(z.enum(["alpha", "beta", "deprecated", "active"])),
+  cost: z.optional(z.object({ input: z.number(), output: z.number(), cache_read: number, cache_write: number })),
+  limit: z.optional(z.object({ context: whole, input: whole, output: whole })),
+  modalities: z.optional(z.object({ input: texts, output: texts })),
+  provider: z.optional(z.object({ npm: text, api: text })),
   options: named(z.unknown()),
   headers: named(z.string()),
   variants: named(z.object({})),
@@ -72,12 +71,12 @@ const provider = z.object({
   env: texts,
   whitelist: texts,
   blacklist: texts,
-  options: z.object({ baseURL: text, apiKey: text, headers: named(z.string()) }).optional(),
+  options: z.optional(z.object({ baseURL: text, apiKey: text, headers: named(z.string()) })),
   models: named(model),
 })
 
 const mcp = z.object({
-  type: z.enum(["local", "remote"]).optional(),
+  type: z.optional(z.enum(["local", "remote"])),
   command: texts,
   url: text,
   enabled: flag,
@@ -86,12 +85,12 @@ const mcp = z.object({
   headers: named(z.string()),
 })
 
-export const CONFIG = z.object({
+const CONFIG = z.object({
   agent: named(agent),
   default_agent: text,
   command: named(z.object({ template: z.string(), description: text, agent: text, model: modelRef, subtask: flag })),
   mcp: named(mcp),
-  skills: z.object({ paths: texts, urls: texts }).optional(),
+  skills: z.optional(z.object({ paths: texts, urls: texts })),
   instructions: texts,
   permission,
   tools: named(z.boolean()),
@@ -100,5 +99,8 @@ export const CONFIG = z.object({
   small_model: modelRef,
   disabled_providers: texts,
   enabled_providers: texts,
-  experimental: z.object({ primary_tools: texts }).optional(),
+  experimental: z.optional(z.object({ primary_tools: texts })),
 })
+
+export const faultsIn = (config: unknown): z.core.$ZodIssue[] | undefined =>
+  CONFIG.safeParse(config, { error: english().localeError }).error?.issues

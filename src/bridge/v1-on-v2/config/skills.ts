@@ -1,8 +1,8 @@
 import type { SkillInfo } from "@opencode/client"
-import { glob } from "tinyglobby"
 import { causeOf } from "../../../contract/reporter.ts"
 import { readMarkdown } from "../../../load/markdown.ts"
 import { resolvePath } from "../../../load/places.ts"
+import { findFiles } from "../../../platform/yaml-and-glob.ts"
 import { defined } from "../../../translate/records.ts"
 import type { Bridge } from "../bridge.ts"
 import { addedItems, type ConfigChange } from "./change.ts"
@@ -29,12 +29,10 @@ export async function applySkills(bridge: Bridge, change: ConfigChange): Promise
   const paths = addedItems(change, ["skills", "paths"]).map((name) => resolvePath(bridge.directory, name))
   const skills: SkillInfo[] = []
   for (const cwd of [...paths, ...(await Promise.all(downloads)).flat()]) {
-    const files = await glob("**/SKILL.md", { cwd, absolute: true })
-    const read = files
-      .toSorted()
-      .map((file) =>
-        readSkill(file).catch((error) => change.refuse(["skills", "paths"], `${file} is skipped: ${causeOf(error)}`)),
-      )
+    const files = await findFiles("**/SKILL.md", cwd, { dot: false })
+    const read = files.map((file) =>
+      readSkill(file).catch((error) => change.refuse(["skills", "paths"], `${file} is skipped: ${causeOf(error)}`)),
+    )
     skills.push(...(await Promise.all(read)).filter((skill) => skill !== undefined))
   }
   if (skills.length === 0) return
