@@ -4,7 +4,7 @@ import { bundled } from "../../scripts/bundle-source.ts"
 import type { Row } from "../measure.ts"
 
 const INDEX = JSON.stringify(fileURLToPath(new URL("../../src/index.ts", import.meta.url)))
-const LIMITS_KB = { dual: 650, dualFromV1: 400, dualFromV2: 300 }
+const LIMITS_KB = { dual: 450, dualFromV1: 200, dualFromV2: 300 }
 
 const kb = (code: string | Buffer): number => Math.round(Buffer.byteLength(code) / 1000)
 

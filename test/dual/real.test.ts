@@ -30,6 +30,8 @@ const files = {
   "lib/new/package.json": manifest("new"),
   "lib/old/index.js": await bundled(FROM_V1),
   "lib/old/package.json": manifest("old"),
+  ".opencode/plugins/halves.ts": `${HEAD}const half = (ctx) => { log(ctx, "warn", "LOGGED-halves"); onTurn(ctx, () => toast(ctx, "TOASTED-halves")) }
+    export default dual({ id: "halves", setup: half, server: async (ctx) => (half(ctx), {}) })`,
   ".opencode/plugins/file.ts": `${HEAD}export default dual({ id: "file", setup: () => mark(["start", "file"]) })`,
 }
 const config = {
@@ -43,8 +45,8 @@ const config = {
 test("a bundle holds neither the command line nor the loader, and `dualFromV2` leaves one bridge out", async () => {
   const whole = files["lib/new/index.js"]
   const half = await bundled(FROM_V2.replace(/\bdual\b/g, "dualFromV2"))
-  expect(whole).not.toMatch(/commander|oxc-|plugspan\/package\.json/)
-  expect(whole.length).toBeLessThan(650_000)
+  expect(whole).not.toMatch(/commander|oxc-|YAMLParseError|picomatch/)
+  expect(whole.length).toBeLessThan(450_000)
   expect(half.length).toBeLessThan(300_000)
 })
 
@@ -80,7 +82,7 @@ describe.each([
     }
   })
 
-  test.each(["v1", "v2"])("log and toast reach the user from a %s plugin", async (name) => {
+  test.each(["v1", "v2", "halves"])("log and toast reach the user from a %s plugin", async (name) => {
     const line = await host.until(() => host.logs.find(({ message }) => message.includes(`LOGGED-${name}`)))
     const shown = await host.until(() => host.toasts.find(({ message }) => message === `TOASTED-${name}`))
     expect([line.level, shown.variant]).toEqual(["warn", "info"])

@@ -1,4 +1,3 @@
-import { guardedStarts } from "../../contract/stray-start.ts"
 import { dualFromV1 } from "./from-v1.ts"
 import { dualFromV2 } from "./from-v2.ts"
 import type { DualPlugin, V1Definition, V2Definition } from "./types.ts"
@@ -11,7 +10,10 @@ export function dual(definition: V1Definition | V2Definition): DualPlugin {
   if (!onV1 && !onV2)
     throw new TypeError("dual() takes { id, setup }, { id, effect }, { id, server } or an OpenCode 1 plugin function")
   if (typeof definition.id !== "string" || definition.id === "") throw new TypeError("dual() needs a plugin with an id")
-  // Two halves written by hand need no bridge.
-  if (onV1 && onV2) return { ...definition, ...guardedStarts(definition) } as DualPlugin
+  // Two halves written by hand need no bridge, only what the helpers rely on.
+  if (onV1 && onV2) {
+    const { server } = dualFromV1(definition as V1Definition)
+    return { ...definition, ...dualFromV2(definition as V2Definition), server }
+  }
   return onV1 ? dualFromV1(definition as V1Definition) : dualFromV2(definition as V2Definition)
 }
