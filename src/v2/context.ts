@@ -60,7 +60,8 @@ export function createContext(runtime: V2Runtime, owner: RunningPlugin, park: Ca
   const caller = { plugin: owner.plugin.name, park }
 
   function refuse(path: string): never {
-    const message = `${caller.plugin}: ctx.${path} is not available on ${host.name}`
+    const { id } = owner.plugin.definition
+    const message = `${caller.plugin}${id === caller.plugin ? "" : ` (${id})`}: ctx.${path} is not available on ${host.name}`
     host.reporter.log("warn", `plugspan: ${message}`)
     throw new Error(message)
   }

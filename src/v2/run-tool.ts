@@ -1,5 +1,6 @@
 import { type Content, contentOf, type V2Result } from "../translate/results.ts"
 import type { Tool, ToolContext } from "./tool-editor.ts"
+import { ToolError } from "./tool-error.ts"
 import { checkInput, checkOutput, type Issue } from "./tool-schema.ts"
 
 export interface ToolResult {
@@ -12,7 +13,7 @@ const ISSUES_SHOWN = 5
 
 /** The `error` of a failed call, as `execute.after` is given it. */
 export function toolError(message: string, cause?: unknown): Error {
-  return Object.assign(new Error(message), { name: "Tool.Error", _tag: "Tool.Error", error: cause })
+  return new ToolError({ message, error: cause })
 }
 
 function listed(issues: readonly Issue[]): string {

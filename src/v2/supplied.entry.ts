@@ -1,6 +1,7 @@
 // Stands in for @opencode/plugin where that is not installed. The real package is 110 MB, nearly all of it schemas.
 import { blankModel } from "../translate/models.ts"
 import { blankAgent, blankProvider } from "./editors.ts"
+import { ToolError } from "./tool-error.ts"
 
 export const define = <Definition>(definition: Definition): Definition => definition
 
@@ -22,14 +23,6 @@ function parseModel(text: string): object {
   const [, providerID, id, variant] = /^([^/#]+)\/([^#]+)(?:#([^#]+))?$/.exec(text) ?? []
   if (!id) throw new Error(`"${text}" is not a model such as provider/model`)
   return { providerID, id, ...(variant && { variant }) }
-}
-
-class ToolError extends Error {
-  readonly _tag = "Tool.Error"
-  constructor(fields: { message: string }) {
-    super(fields.message)
-    Object.assign(this, fields, { name: this._tag })
-  }
 }
 
 export { ToolError as Error }

@@ -128,7 +128,7 @@ test("`plugin.list` names the plugins, and `location` is the project", async () 
 
 test("any other method throws an error that names the plugin and the method", async () => {
   await expect(run(v1, "await ctx.vcs.branch.list()")).rejects.toThrow(
-    ".opencode/plugins/runner.ts: ctx.vcs.branch.list is not available on OpenCode 1",
+    ".opencode/plugins/runner.ts (runner): ctx.vcs.branch.list is not available on OpenCode 1",
   )
 })
 

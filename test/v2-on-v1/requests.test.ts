@@ -24,6 +24,7 @@ const PLUGIN = v2Plugin(`
       mark(e.messages.map((message) => [message.role, ...message.content.map((part) => [part.type, part.name, part.input?.path].join())]))
       e.messages = e.messages.map((message) => message.role !== "tool" ? message : { ...message, content: message.content.map((part) => ({ ...part, result: { type: "text", value: "REDACTED" } })) })
     }
+    if (said(e).includes("ALIAS")) { e.tools.run_it = e.tools.shell; delete e.tools.shell }
     if (said(e).includes("EXPLODE")) throw new Error("context-broke")
   })
   await ctx.session.hook("context", () => mark("other provider"), { providerID: "other" })
@@ -105,6 +106,19 @@ describe("the context hook", () => {
       ],
       "REDACTED",
     ])
+  })
+
+  test("renames a tool by moving its entry", async () => {
+    const seen = await same(async (host) => {
+      const { tools, request } = await host.turn("ALIAS", [
+        { tool: "run_it", args: { command: "echo ran", description: "d" } },
+      ])
+      return [
+        Object.keys(tools).filter((name) => /^(bash|shell|run_it)$/.test(name)),
+        request.body.messages.at(-1)?.content,
+      ]
+    })
+    expect(seen).toEqual([["run_it"], "ran\n"])
   })
 
   test("fails the turn by throwing", async () => {

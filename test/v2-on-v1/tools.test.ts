@@ -12,12 +12,13 @@ const HOOKS = v2Plugin(`
     if (e.input.command === "echo first" && Object.keys(e.input).length === 1) e.input = { command: "echo second" }
     if (e.input.path === "alias.txt") e.input.path = "a.txt"
     if (e.input.pattern === "rename") e.tool = "grep"
+    if (e.input.pattern === "redirect") Object.assign(e, { tool: "greet", input: { who: "zebra" } })
   })
   await ctx.tool.hook("execute.after", async (e) => {
     if (e.tool === "run") return
     if (JSON.stringify(e.input).includes("watch")) mark(["after", e.tool, e.status, e.error?._tag ?? e.result.content[0].type, e.result?.metadata?.exit])
     if (e.status === "completed") e.result = { ...e.result, content: e.result.content.map((item) => ({ ...item, text: item.text.replace("zebra", "okapi") })) }
-    else if (e.error.message.includes("hunter2")) e.error = new e.error.constructor(e.error._tag && e.error.constructor !== Error ? { message: "cleaned" } : "cleaned")
+    else if (e.error.message.includes("hunter2")) e.error = new e.error.constructor({ message: "cleaned" })
   })
   await ctx.shell.hook("create.before", (e) => {
     e.env.ADDED = e.cwd + " " + e.env.INHERITED
@@ -40,6 +41,7 @@ const TOOLS = v2Plugin(
   let greeting = "hello"
   await ctx.tool.transform((tools) => {
     const said = greeting
+    if (said === "hi") add(tools, "late", async ({ name }) => ({ content: "late for " + name }), { input: { type: "object", properties: { name: { type: "string" } } } })
     add(tools, "greet", async ({ who }) => ({ content: said + " " + who }), { input: { type: "object", properties: { who: { type: "string" }, loud: { type: "boolean" } }, required: ["who"] } })
     add(tools, "regreet", async () => { greeting = "hi"; await ctx.tool.reload(); return { content: "ok" } })
     add(tools, "sum", async ({ n }) => ({ output: { total: n + 1 } }), { output: { type: "object" }, options: { ...direct, namespace: "math" },
@@ -163,7 +165,11 @@ describe("tool hooks", () => {
     ])
   })
 
-  test("a call that a hook turns into another tool's is stopped and reported", async () => {
+  test("a call that a hook turns into one of a plugin's tool gets that tool's answer", async () => {
+    expect(await same(async (host) => (await host.call("glob", { pattern: "redirect" })).output)).toBe("hello okapi")
+  })
+
+  test("a call that a hook turns into a built-in tool's is stopped and reported", async () => {
     expect(await v1.call("glob", { pattern: "rename" })).toMatchObject({ status: "error" })
     expect(await logged(v1, "cannot turn a call")).toContain("a-hooks.ts")
   })
@@ -215,6 +221,23 @@ describe("tools", () => {
       (await host.turn("go", [greet, { tool: "regreet" }, greet])).calls.map(({ output }) => output),
     )
     expect(seen).toEqual(["hello you", "ok", "hi you"])
+  })
+
+  test("a tool that a reload adds is offered and called by its own name", async () => {
+    const seen = await same(async (host) => {
+      const { tools, request } = await host.turn("go", [{ tool: "regreet" }, { tool: "late", args: { name: "late" } }])
+      return [
+        tools.late.description,
+        request.body.messages.at(-1)?.content,
+        JSON.stringify(request.body).includes("spare"),
+      ]
+    })
+    expect(seen).toEqual(["About late", "late for late", false])
+  })
+
+  test("a tool that replaces a built-in one also takes OpenCode 1's argument names", async () => {
+    const { calls } = await v1.turn("go", [{ tool: "skill", args: { name: "x" }, raw: true }])
+    expect(calls[0].output).toBe("own x")
   })
 })
 

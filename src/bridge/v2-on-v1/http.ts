@@ -1,4 +1,5 @@
 // `model.request`, `http.request` and `http.response`.
+import { type Aliases, renameTools, withOwnNames } from "./aliases.ts"
 import type { Bridge } from "./bridge.ts"
 import { intercept, type Interceptor } from "./intercept.ts"
 import { editTools, type ToolEdits } from "./request-tools.ts"
@@ -8,12 +9,19 @@ interface Changes {
   about: object
   baseURL?: { from: string; to: string }
   edits?: ToolEdits
+  aliases: Aliases
 }
 
 const [MODEL, REQUEST, RESPONSE] = ["session.model.request", "session.http.request", "session.http.response"]
+/** Amazon Bedrock answers in binary frames, in which no name can change. */
+const BINARY_ANSWER = /\/(converse-stream|invoke-with-response-stream)$/
 
-async function changed(request: Request, { baseURL, edits }: Changes): Promise<Request> {
-  if (!baseURL && !edits?.size) return request
+const changesRequest = ({ baseURL, edits, aliases }: Changes): boolean =>
+  Boolean(baseURL || edits?.size || aliases.size)
+
+async function changed(request: Request, changes: Changes): Promise<Request> {
+  if (!changesRequest(changes)) return request
+  const { baseURL, edits, aliases } = changes
   const bare = (url: string): string => url.replace(/\/+$/, "")
   if (baseURL && !(baseURL.from && request.url.startsWith(bare(baseURL.from)))) {
     throw new Error(
@@ -23,24 +31,30 @@ async function changed(request: Request, { baseURL, edits }: Changes): Promise<R
   const url = baseURL ? bare(baseURL.to) + request.url.slice(bare(baseURL.from).length) : request.url
   const body = await request.json()
   if (edits) editTools([body.tools, body.toolConfig, body.request?.tools], edits)
+  if (aliases.size > 0) renameTools(body, aliases)
   return new Request(url, { method: request.method, headers: request.headers, body: JSON.stringify(body) })
 }
 
 export function bridgeHttp(bridge: Bridge, requests: Requests): void {
-  const { runtime, sessions } = bridge
+  const { runtime, sessions, names } = bridge
   const onTheWire = bridge.uses(REQUEST, RESPONSE)
 
   const interceptor =
     (changes: Changes): Interceptor =>
     async (original, send) => {
+      const { about } = changes
+      const aliases: Aliases = BINARY_ANSWER.test(original.url) ? new Map() : changes.aliases
       const { request } = await runtime.trigger(REQUEST, {
-        ...changes.about,
-        request: await changed(original, changes),
+        ...about,
+        request: await changed(original, { ...changes, aliases }),
       })
-      return (await runtime.trigger(RESPONSE, { ...changes.about, request, response: await send(request) })).response
+      const { response } = await runtime.trigger(RESPONSE, { ...about, request, response: await send(request) })
+      return aliases.size > 0 ? withOwnNames(response, aliases) : response
     }
 
-  bridge.on("chat.headers", bridge.uses(MODEL, REQUEST, RESPONSE, "session.context"), async (input, output) => {
+  const hooked = bridge.uses(MODEL, REQUEST, RESPONSE, "session.context")
+  const needed = (): boolean => hooked() || names.late.size > 0
+  bridge.on("chat.headers", needed, async (input, output) => {
     const { sessionID, agent, model, message } = input
     const kind = requests.kindOf(sessionID, agent)
     const variant = kind === "title" ? undefined : (message.model as { variant?: string }).variant
@@ -54,12 +68,14 @@ export function bridgeHttp(bridge: Bridge, requests: Requests): void {
       headers: output.headers,
     })
     output.headers = headers
+    const { edits, renamed = [] } = requests.drafted(sessionID, kind)?.tools?.changes() ?? {}
+    const late = Array.from(names.late, ([spare, id]) => [spare, names.shown(id)] as const)
     const changes = {
       about,
       baseURL: baseURL === from ? undefined : { from, to: baseURL },
-      edits: requests.drafted(sessionID, kind)?.tools?.changes().edits,
+      edits,
+      aliases: new Map([...late, ...renamed]),
     }
-    if (onTheWire() || changes.baseURL || changes.edits?.size)
-      Object.assign(headers, intercept(bridge, interceptor(changes)))
+    if (onTheWire() || changesRequest(changes)) Object.assign(headers, intercept(bridge, interceptor(changes)))
   })
 }

@@ -3,6 +3,7 @@ import type { ModelRef } from "@opencode/client"
 import { actionOf } from "../../translate/permissions.ts"
 import { isRecord } from "../../translate/tools.ts"
 import { isWhollyDenied } from "../../v2/permission-rules.ts"
+import type { Aliases } from "./aliases.ts"
 import type { Bridge } from "./bridge.ts"
 import type { ToolNames } from "./tool-names.ts"
 import type { Tools } from "./tools.ts"
@@ -57,18 +58,20 @@ export class ToolView {
     return new ToolView(this.#listed, this.#names)
   }
 
-  /** What the hooks did, by OpenCode 1's names. A renamed tool stays as it was. */
-  changes(): { removed: string[]; renamed: string[]; edits: ToolEdits } {
-    const changes = { removed: [] as string[], renamed: [] as string[], edits: new Map() as ToolEdits }
+  /** What the hooks did, by OpenCode 1's names. A tool is renamed by moving its entry. */
+  changes(): { removed: string[]; renamed: Aliases; edits: ToolEdits } {
+    const changes = { removed: [] as string[], renamed: new Map<string, string>(), edits: new Map() as ToolEdits }
     const shown = this.#shown
     if (!shown) return changes
     for (const tool of this.#listed) {
       const id = this.#names.intoV2.name(tool.id)
-      const now = shown[id]
+      const name = shown[id] ? id : Object.keys(shown).find((key) => shown[key] === this.#given.get(tool))
+      const now = name && shown[name]
       if (!now) {
-        changes[Object.values(shown).includes(this.#given.get(tool) as Shown) ? "renamed" : "removed"].push(tool.id)
+        changes.removed.push(tool.id)
         continue
       }
+      if (name !== id) changes.renamed.set(tool.id, name)
       const edit: Partial<Shown> = {}
       if (now.description !== tool.description) edit.description = now.description
       if (JSON.stringify(now.input) !== JSON.stringify(this.#inputOf(tool))) {

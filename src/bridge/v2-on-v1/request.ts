@@ -109,10 +109,7 @@ export function bridgeRequest(bridge: Bridge, tools: Tools): Requests {
       throw new Error("A plugin has named the session, so the model is not asked to")
     }
     applyOptions(made.options, params)
-    const { removed = [], renamed = [] } = made.tools?.changes() ?? {}
-    hideTools(message, removed)
-    if (renamed.length > 0)
-      bridge.report(runtime.hooks.users("session.context"), `OpenCode 1 cannot rename a tool: ${renamed.join(", ")}`)
+    hideTools(message, made.tools?.changes().removed ?? [])
   })
 
   bridge.onEvents(needed, {

@@ -3,15 +3,15 @@ import { causeOf } from "../../contract/reporter.ts"
 import type * as V1 from "../../contract/v1.ts"
 import { contentOf, resultToV1, type V2Result } from "../../translate/results.ts"
 import { isRecord } from "../../translate/tools.ts"
-import { toolError } from "../../v2/run-tool.ts"
+import { runTool, toolError } from "../../v2/run-tool.ts"
 import { step } from "./api.ts"
 import type { Bridge } from "./bridge.ts"
 import { callKey } from "./failures.ts"
 import type { Speaker } from "./sessions.ts"
-import { isHostTool, type ToolNames } from "./tool-names.ts"
+import { isHostTool, type ToolNames, withArgumentsOf } from "./tool-names.ts"
 import { type HostResult, readResult, writeResult } from "./tool-results.ts"
 import type { Tools } from "./tools.ts"
-import { runOriginal, startWrapper, type Wrapping } from "./wrapped-tools.ts"
+import { detachedContext, runOriginal, startWrapper, type Wrapping } from "./wrapped-tools.ts"
 
 type Call = Speaker & { tool: string; id: string; input: unknown }
 type Outcome = { status: "completed"; result: V2Result } | { status: "error"; error: unknown }
@@ -24,7 +24,9 @@ const ENDS_THE_STEP =
 
 /** OpenCode 1's shell tool needs a description, which OpenCode 2 has no place for. It stays out of the hooks' sight. */
 function inputOf(names: ToolNames, tool: string, args: Record<string, unknown>): unknown {
-  if (tool !== "bash" || names.pluginTool("shell")) return names.intoV2.args(tool, args)
+  const own = names.pluginTool(names.intoV2.name(tool))
+  if (own) return withArgumentsOf(own, args)
+  if (tool !== "bash") return names.intoV2.args(tool, args)
   const { description: _, ...input } = args
   return input
 }
@@ -37,12 +39,33 @@ function replaceInPlace(args: Record<string, unknown>, edited: unknown, tool: st
   Object.assign(args, edited)
 }
 
+const outcomeOf = (running: Promise<V2Result>): Promise<Outcome> =>
+  running.then(
+    (result) => ({ status: "completed", result: { ...result, content: contentOf(result) } }),
+    (error) => ({ status: "error", error: toolError(causeOf(error)) }),
+  )
+
+const textOf = (outcome?: Outcome): string =>
+  outcome?.status === "completed" ? resultToV1(outcome.result).output : causeOf(outcome?.error)
+
 export function bridgeToolHooks(bridge: Bridge, tools: Tools): void {
   const { runtime, names, sessions, failures } = bridge
   const open = new Map<string, { call: Call; wrapping?: Wrapping }>()
   const hooked = bridge.uses(BEFORE, AFTER)
   const transformed = (): boolean => runtime.catalogs.users("tool").length > 0
   const followsCalls = (): boolean => runtime.hooks.has(AFTER) || transformed()
+
+  /** OpenCode 1 would run the tool that the model named. That is stopped, with the other tool's answer as the reason. */
+  async function redirected(call: Call, from: string): Promise<string> {
+    const target = names.pluginTool(call.tool)
+    if (!target || (await tools.hidden(call.sessionID, call.agent)).includes(target.id)) {
+      const cause = `OpenCode 1 cannot turn a call of "${from}" into one of "${call.tool}", so the call is stopped`
+      bridge.report(runtime.hooks.users(BEFORE), cause)
+      return cause
+    }
+    const outcome = await outcomeOf(runTool(target, call.input, detachedContext(call)))
+    return textOf(await runtime.trigger(AFTER, { ...call, ...outcome }))
+  }
 
   bridge.on(
     BEFORE,
@@ -56,11 +79,7 @@ export function bridgeToolHooks(bridge: Bridge, tools: Tools): void {
         input: inputOf(names, input.tool, args),
       }
       await runtime.trigger(BEFORE, call)
-      if (call.tool !== tool) {
-        const cause = `OpenCode 1 cannot turn a call of "${tool}" into one of "${call.tool}", so the call is stopped`
-        bridge.report(runtime.hooks.users(BEFORE), cause)
-        throw toolError(cause)
-      }
+      if (call.tool !== tool) throw toolError(await redirected(call, tool))
       const entry = runtime.catalogs.get("tool").get(tool)
       const wrapping =
         entry && isHostTool(entry) && entry.execute !== runOriginal
@@ -77,13 +96,8 @@ export function bridgeToolHooks(bridge: Bridge, tools: Tools): void {
     if (!call) return undefined
     open.delete(key)
     const own = outcome()
-    const wrapped = await wrapping
-      ?.finish(own.status === "error" ? Promise.reject(own.error) : Promise.resolve(own.result))
-      .then(
-        (result): Outcome => ({ status: "completed", result: { ...result, content: contentOf(result) } }),
-        (error): Outcome => ({ status: "error", error: toolError(causeOf(error)) }),
-      )
-    return runtime.trigger(AFTER, { ...call, ...(wrapped ?? own) })
+    const wrapped = wrapping?.finish(own.status === "error" ? Promise.reject(own.error) : Promise.resolve(own.result))
+    return runtime.trigger(AFTER, { ...call, ...(wrapped ? await outcomeOf(wrapped) : own) })
   }
 
   bridge.on(AFTER, followsCalls, async (input, output: HostResult | undefined) => {
@@ -104,7 +118,7 @@ export function bridgeToolHooks(bridge: Bridge, tools: Tools): void {
   /** Gives the text that the model is to get. */
   async function failed(part: V1.ToolPart, message: string): Promise<string> {
     const text = await close(callKey(part), () => ({ status: "error", error: failures.errorOf(part, message) })).then(
-      (outcome) => (outcome?.status === "completed" ? resultToV1(outcome.result).output : causeOf(outcome?.error)),
+      textOf,
       causeOf,
     )
     if (text === message) return text

@@ -9,7 +9,7 @@ import { runTool, toolError, type ToolResult } from "../../v2/run-tool.ts"
 import { EDITED_BY, type Tool, type ToolEditor } from "../../v2/tool-editor.ts"
 import { inputSchemaOf } from "../../v2/tool-schema.ts"
 import type { Bridge } from "./bridge.ts"
-import { isHostTool, RUN_BY_HOST } from "./tool-names.ts"
+import { isHostTool, RUN_BY_HOST, SPARES } from "./tool-names.ts"
 import { runOriginal } from "./wrapped-tools.ts"
 
 type CallContext = V1.ToolContext & { callID?: string }
@@ -36,6 +36,7 @@ export function bridgeTools(bridge: Bridge): Tools {
     BUILTIN_TOOLS.v1.map((name) => [toolsInto.v2.name(name), undefined]),
   )
   let offered: Map<string, Tool> | undefined
+  let spares: string[] = []
 
   runtime.host.seeds = {
     ...runtime.host.seeds,
@@ -72,23 +73,42 @@ export function bridgeTools(bridge: Bridge): Tools {
   function offer(): V1.Hooks["tool"] {
     offered = new Map([...catalogs.get("tool")].filter(([, tool]) => !isHostTool(tool)))
     // `args` can only say that every member is required, so the schema follows in `tool.definition`.
-    const definitions = Array.from(offered.values(), ({ id, description }): [string, V1.ToolDefinition] => [
-      names.intoV1.name(id),
-      {
-        description,
-        args: {},
-        execute: (args, context) => bridge.failures.during(context, () => execute(id, args, context)),
-      },
+    const define = (description: string, id: () => string): V1.ToolDefinition => ({
+      description,
+      args: {},
+      execute: (args, context) => bridge.failures.during(context, () => execute(id(), args, context)),
+    })
+    spares = transformed() ? SPARES : []
+    return Object.fromEntries([
+      ...Array.from(offered.values(), ({ id, description }) => [names.intoV1.name(id), define(description, () => id)]),
+      ...spares.map((spare) => [spare, define("Not in use", () => names.intoV2.name(spare))]),
     ])
-    return Object.fromEntries(definitions)
+  }
+
+  const freeSpares = (): string[] => spares.filter((spare) => !names.late.has(spare))
+  /** The plugins' tools that OpenCode 1 has under no name. */
+  const unplaced = (): Tool[] =>
+    [...catalogs.get("tool").values()].filter(
+      (tool) => offered && !isHostTool(tool) && !offered.has(tool.id) && !names.spareOf(tool.id),
+    )
+
+  function placeLateTools(): void {
+    for (const { id } of unplaced()) {
+      const [spare] = freeSpares()
+      if (!spare) return
+      names.late.set(spare, id)
+      bridge.refresh()
+    }
   }
   // OpenCode 1 reads this once, before its first request, which is after parked plugins have started.
   Object.defineProperty(bridge.hooks, "tool", { get: offer, enumerable: true, configurable: true })
 
   const undescribable = new Set<string>()
   bridge.on("tool.definition", transformed, async ({ toolID }, output) => {
+    const isSpare = spares.includes(toolID)
+    if (toolID === spares[0]) placeLateTools()
     const id = names.intoV2.name(toolID)
-    if (descriptions.get(id) === undefined && !offered?.has(id) && id !== "invalid") {
+    if (!isSpare && descriptions.get(id) === undefined && !offered?.has(id) && id !== "invalid") {
       descriptions.set(id, output.description)
       catalogs.reload("tool")
     }
@@ -112,21 +132,22 @@ export function bridgeTools(bridge: Bridge): Tools {
 
   async function hidden(sessionID: string, agent: string): Promise<string[]> {
     const tools = catalogs.get("tool")
-    const gone = [...descriptions.keys(), ...(offered?.keys() ?? [])].filter((id) => !tools.has(id))
+    const gone = [...descriptions.keys(), ...(offered?.keys() ?? []), ...names.late.values()].filter(
+      (id) => !tools.has(id),
+    )
+    const free = freeSpares()
+    for (const tool of free.length > 0 ? [] : unplaced())
+      tool[EDITED_BY]?.report(`its tool "${tool.id}" is not offered: it came too late for OpenCode 1`)
     for (const tool of tools.values()) {
-      if (!isHostTool(tool) && offered && !offered.has(tool.id)) {
-        tool[EDITED_BY]?.report(
-          `its tool "${tool.id}" is not offered: OpenCode 1 takes no new tools after its first request`,
-        )
-      }
-      const action = tool.options?.permission
+      // OpenCode 1 looks up a late tool's rules by its spare's name.
+      const action = tool.options?.permission ?? (names.spareOf(tool.id) && tool.id)
       if (action && isWhollyDenied(await bridge.sessions.rules(sessionID, agent), action)) gone.push(tool.id)
     }
-    return [...gone, ...undescribable]
+    return [...gone, ...undescribable, ...free]
   }
   bridge.on(
     "chat.params",
-    () => transformed() || Boolean(offered?.size),
+    () => transformed() || Boolean(offered?.size) || spares.length > 0,
     async ({ sessionID, agent, message }) => {
       hideTools(message, (await hidden(sessionID, agent)).map(names.intoV1.name))
     },

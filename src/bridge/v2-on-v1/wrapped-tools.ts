@@ -14,6 +14,15 @@ export async function runOriginal(input: unknown, context: WrappingContext): Pro
   return original(input)
 }
 
+type Call = Omit<ToolContext, "signal" | "progress">
+
+/** The context of a tool that runs inside a hook, where OpenCode 1 has neither a signal nor a place for progress. */
+export const detachedContext = (call: Call): ToolContext => ({
+  ...call,
+  signal: new AbortController().signal,
+  progress: async () => {},
+})
+
 export interface Wrapping {
   /** What the wrapper passed to the original. */
   input: unknown
@@ -22,16 +31,10 @@ export interface Wrapping {
 }
 
 /** Runs the wrapper up to its call of the original. If it answers by itself, that answer has to stop the call. */
-export function startWrapper(
-  tool: Tool,
-  input: unknown,
-  call: Omit<ToolContext, "signal" | "progress">,
-): Promise<Wrapping> {
+export function startWrapper(tool: Tool, input: unknown, call: Call): Promise<Wrapping> {
   return new Promise((reached, stopped) => {
     const context: WrappingContext = {
-      ...call,
-      signal: new AbortController().signal,
-      progress: async () => {},
+      ...detachedContext(call),
       [ORIGINAL]: (passed) =>
         new Promise((resume) => {
           context[ORIGINAL] = undefined

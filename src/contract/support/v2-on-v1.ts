@@ -9,7 +9,9 @@ const AT_START = "Read once, at start."
 /** OpenCode 2's plugin API inside OpenCode 1. */
 export const V2_ON_V1: SupportTable = {
   Hooks: {
-    "tool.execute.before": partial("Changing `tool` stops the call."),
+    "tool.execute.before": partial(
+      "Changing `tool` to a plugin's tool gives the model that tool's answer, but the call counts as failed. Changing it to any other stops the call.",
+    ),
     "tool.execute.after": partial(
       "`content` and `metadata` are those of OpenCode 1's tool, and a built-in tool has no `output`. An edited error of a command's subtask does not reach the model.",
     ),
@@ -19,7 +21,7 @@ export const V2_ON_V1: SupportTable = {
     ),
     "session.prompt": partial("It has no `skills` or `metadata`, and `delivery` is always `steer`."),
     "session.context": partial(
-      "`system` is one part. A hook that reads its text runs a second time whenever that text is new. `tools` lacks MCP tools, a tool cannot be renamed, and `options` starts empty.",
+      "`system` is one part. A hook that reads its text runs a second time whenever that text is new. `tools` lacks MCP tools, and `options` starts empty. Over a WebSocket or Amazon Bedrock, a tool cannot be renamed.",
     ),
     "session.compaction": partial(
       "`messages` lacks the latest turns, which OpenCode 1 keeps, and `tools` is empty. With a `result`, one tiny request is still sent.",
@@ -64,7 +66,7 @@ export const V2_ON_V1: SupportTable = {
   },
   Methods: {
     "tool.transform": partial(
-      "There is no code mode, so every tool is offered directly. No tool can be added after the first request. A wrapper of a built-in tool can call the original once, and a built-in tool's `input` cannot change.",
+      "There is no code mode, so every tool is offered directly. Up to 16 tools can be added after the first request. A wrapper of a built-in tool can call the original once, and a built-in tool's `input` cannot change.",
     ),
     "tool.reload": full,
     "tool.list": partial("A built-in tool has no `input` schema, and MCP tools are missing."),

@@ -1,3 +1,4 @@
+import { LineSplitter } from "../../../platform/lines.ts"
 import { isRecord } from "../../../translate/tools.ts"
 import { readFrame, type Reading, type Slot } from "./protocols.ts"
 
@@ -30,7 +31,7 @@ function print({ lines, frame }: SentEvent, changed: boolean): string {
 
 /** Holds each text of a stream of server-sent events back until it is complete, and sends what `rewrite` makes of it. */
 export function rewriteTexts(rewrite: (text: string) => Promise<string>): TransformStream<string, string> {
-  let unfinished = ""
+  const splitter = new LineSplitter()
   let lines: string[] = []
   let held: SentEvent[] = []
 
@@ -60,15 +61,12 @@ export function rewriteTexts(rewrite: (text: string) => Promise<string>): Transf
 
   return new TransformStream({
     async transform(chunk, controller) {
-      const [first = "", ...rest] = chunk.split("\n")
-      const complete = [unfinished + first, ...rest]
-      unfinished = complete.pop() ?? ""
       let out = ""
-      for (const line of complete) out += await take(line.endsWith("\r") ? line.slice(0, -1) : line)
+      for (const line of splitter.take(chunk)) out += await take(line)
       controller.enqueue(out || STILL_THERE)
     },
     async flush(controller) {
-      controller.enqueue((await take(unfinished)) + (await take("")) + (await release()))
+      controller.enqueue((await take(splitter.unfinished)) + (await take("")) + (await release()))
     },
   })
 }
