@@ -17,6 +17,7 @@ const HOOKS = v2Plugin(`
   await ctx.tool.hook("execute.after", async (e) => {
     if (e.tool === "run") return
     if (JSON.stringify(e.input).includes("watch")) mark(["after", e.tool, e.status, e.error?._tag ?? e.result.content[0].type, e.result?.metadata?.exit])
+    if (JSON.stringify(e.input).includes("shape")) mark([e.tool, e.result.output])
     if (e.status === "completed") e.result = { ...e.result, content: e.result.content.map((item) => ({ ...item, text: item.text.replace("zebra", "okapi") })) }
     else if (e.error.message.includes("hunter2")) e.error = new e.error.constructor({ message: "cleaned" })
   })
@@ -163,6 +164,45 @@ describe("tool hooks", () => {
         ["after", "srv_echo", "completed"],
       ],
     ])
+  })
+
+  test("`tool.execute.after` sees the `output` of built-in tools", async () => {
+    const file = { path: "shape/a.txt" }
+    const KEYS = [
+      "type",
+      "name",
+      "content",
+      "offset",
+      "next",
+      "truncated",
+      "entries",
+      "entry",
+      "path",
+      "line",
+      "text",
+      "exit",
+      "output",
+      "status",
+      "resource",
+      "existed",
+      "files",
+      "file",
+      "additions",
+    ]
+    const seen = await same(async (host, marks) => {
+      await host.turn("go", [
+        { tool: "write", args: { ...file, content: "one\ntwo\nthree" } },
+        { tool: "edit", args: { ...file, oldString: "two", newString: "2" } },
+        { tool: "read", args: file },
+        { tool: "read", args: { ...file, offset: 2, limit: 1 } },
+        { tool: "read", args: { path: "shape" } },
+        { tool: "glob", args: { pattern: "shape/*" } },
+        { tool: "shell", args: { command: "echo shape; exit 2", description: "d" } },
+      ])
+      return JSON.parse(JSON.stringify(marks(), KEYS))
+    })
+    expect(seen[2]).toEqual(["read", { type: "file", name: "a.txt", content: "one\n2\nthree" }])
+    expect(seen).toHaveLength(7)
   })
 
   test("a call that a hook turns into one of a plugin's tool gets that tool's answer", async () => {

@@ -9,7 +9,7 @@ import type { Bridge } from "./bridge.ts"
 import { callKey } from "./failures.ts"
 import type { Speaker } from "./sessions.ts"
 import { isHostTool, type ToolNames, withArgumentsOf } from "./tool-names.ts"
-import { type HostResult, readResult, writeResult } from "./tool-results.ts"
+import { builtinOutput, type HostResult, readResult, writeResult } from "./tool-results.ts"
 import type { Tools } from "./tools.ts"
 import { detachedContext, runOriginal, startWrapper, type Wrapping } from "./wrapped-tools.ts"
 
@@ -91,24 +91,22 @@ export function bridgeToolHooks(bridge: Bridge, tools: Tools): void {
   )
 
   /** Takes the outcome of an open call through its wrapper and the after hooks. */
-  async function close(key: string, outcome: () => Outcome): Promise<Outcome | undefined> {
+  async function close(key: string, outcome: (call: Call) => Outcome): Promise<Outcome | undefined> {
     const { call, wrapping } = open.get(key) ?? {}
     if (!call) return undefined
     open.delete(key)
-    const own = outcome()
+    const own = outcome(call)
     const wrapped = wrapping?.finish(own.status === "error" ? Promise.reject(own.error) : Promise.resolve(own.result))
     return runtime.trigger(AFTER, { ...call, ...(wrapped ? await outcomeOf(wrapped) : own) })
   }
 
   bridge.on(AFTER, followsCalls, async (input, output: HostResult | undefined) => {
-    const outcome = await close(callKey(input), () => {
+    const outcome = await close(callKey(input), (call) => {
       // A command's subtask is the one call whose failure reaches this hook.
       if (!output) return { status: "error", error: toolError("Tool execution failed") }
       const kept = tools.results.get(input.args)
-      return {
-        status: "completed",
-        result: { ...readResult(output), ...(kept && "output" in kept && { output: kept.output }) },
-      }
+      const value = kept ? kept.output : builtinOutput(call.tool, call.input, output, bridge.input.directory)
+      return { status: "completed", result: { ...readResult(output), ...(value !== undefined && { output: value }) } }
     })
     if (!outcome || !output) return
     if (outcome.status === "error") throw outcome.error

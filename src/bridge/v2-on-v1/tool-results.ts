@@ -1,5 +1,6 @@
 import { newPartID } from "../../translate/ids.ts"
 import { fromMcp, type McpItem, toMcp } from "../../translate/mcp-content.ts"
+import { v2Output } from "../../translate/result-output.ts"
 import { contentOf, resultToV1, resultToV2, type V1Result, type V2Result } from "../../translate/results.ts"
 import type { Speaker } from "./sessions.ts"
 
@@ -17,6 +18,11 @@ export function readResult(result: HostResult): V2Result {
   const read = resultToV2(result)
   const { sessionId } = result.metadata ?? {}
   return sessionId === undefined ? read : { ...read, metadata: { ...read.metadata, sessionID: sessionId } }
+}
+
+/** The `output` of a tool that OpenCode 1 ran. */
+export function builtinOutput(tool: string, input: unknown, result: HostResult, directory: string): unknown {
+  return isMcp(result) ? undefined : v2Output(tool, Object(input), result, directory)
 }
 
 /** Makes `target` say what `result` says. OpenCode 1 honours only edits in place. */

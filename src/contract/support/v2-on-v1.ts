@@ -13,7 +13,7 @@ export const V2_ON_V1: SupportTable = {
       "Changing `tool` to a plugin's tool gives the model that tool's answer, but the call counts as failed. Changing it to any other stops the call.",
     ),
     "tool.execute.after": partial(
-      "`content` and `metadata` are those of OpenCode 1's tool, and a built-in tool has no `output`. An edited error of a command's subtask does not reach the model.",
+      "`content` and `metadata` are those of OpenCode 1's tool, and a built-in tool's `output` lacks what OpenCode 1 does not report, such as a match's offset. An edited error of a command's subtask does not reach the model.",
     ),
     "shell.create.before": partial("For a command that the user types, only `env` and a throw take effect."),
     "permission.evaluate": partial(
