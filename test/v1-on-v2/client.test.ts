@@ -16,7 +16,7 @@ const PLUGIN = v1Plugin(
     }
     await ctx.client.postSessionIdPermissionsPermissionId({ path: { id: event.properties.sessionID, permissionID: event.properties.id }, body: { response: "once" } })
   }`,
-  `// This plugin relies on session.todo.
+  `// This plugin relies on session.todo and session.messages.
   const events = []
   const say = (text, more) => ({ parts: [{ type: "text", text }], ...more })
   const until = async (check) => { while (!(await check())) await new Promise((resolve) => setTimeout(resolve, 20)) }`,
@@ -209,15 +209,23 @@ test("`tool.list` has the arguments in OpenCode 1's names", async () => {
   expect(seen).toEqual([["filePath"], ["code"]])
 })
 
-test("`session.summarize` compacts", async () => {
+test("`session.summarize` compacts, and the earlier messages are still listed", async () => {
   const seen = await onEach(async ({ session }, _, { say }) => {
     const path = { id: (await session.create({ body: { title: "long" } })).data.id }
-    const { providerID, modelID } = (await session.prompt({ path, body: say("hello") })).data.info
-    const { data } = await session.summarize({ path, body: { providerID, modelID } })
-    const summary = (await session.messages({ path })).data.find(({ info }) => info.summary === true)
-    return [data, summary.parts.some(({ text }) => text?.includes("scripted summary"))]
+    const done = []
+    for (const text of ["one", "two"]) {
+      const { providerID, modelID } = (await session.prompt({ path, body: say(text) })).data.info
+      done.push((await session.summarize({ path, body: { providerID, modelID } })).data)
+    }
+    const { data } = await session.messages({ path })
+    const summary = data.find(({ info }) => info.summary === true)
+    return [
+      done,
+      summary.parts.some(({ text }) => text?.includes("scripted summary")),
+      data.filter(({ info }) => info.role === "user").map(({ parts: [first] }) => first.text ?? first.type),
+    ]
   })
-  expect(seen).toEqual([true, true])
+  expect(seen).toEqual([[true, true], true, ["one", "compaction", "two", "compaction"]])
 })
 
 test("`session.todo` and `todo.updated` follow the todowrite tool", async () => {

@@ -23,6 +23,7 @@ export const FAMILIES: Family[] = [
   { hooks: ["shell.env"], load: async () => (await import("./shell.ts")).bridgeShell },
   { hooks: ["permission.ask"], load: async () => (await import("./permission.ts")).bridgePermission },
   { load: async () => (await import("./todos.ts")).bridgeTodos },
+  { load: async () => (await import("./whole-history.ts")).bridgeWholeHistory },
   { hooks: ["chat.message"], load: async () => (await import("./prompt.ts")).bridgePrompt },
   {
     hooks: ["experimental.provider.small_model"],

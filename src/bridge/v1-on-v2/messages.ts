@@ -1,7 +1,7 @@
 import { causeOf } from "../../contract/reporter.ts"
 import type * as V2 from "../../contract/v2.ts"
 import { suppliedEffect } from "../../portable/on-v2.ts"
-import { assistantInfo, selectionOf, userInfo } from "../../translate/history.ts"
+import { assistantInfo, historyToV1, selectionOf, userInfo } from "../../translate/history.ts"
 import {
   messagesToV1,
   messagesToV2,
@@ -55,7 +55,8 @@ function withHostMedia(
 async function transform(bridge: Bridge, event: V2.SessionHooks["context"]): Promise<void> {
   const { sessionID, agent, model } = event
   const selection = selectionOf(agent, model)
-  const history = await bridge.sessions.history(sessionID, selection)
+  const context = bridge.sessions.context(sessionID)
+  const history = historyToV1(await bridge.ctx.session.context({ sessionID }), selection, context)
   const stored = new Map<string, V1Message>()
   for (const message of history) stored.set(message.info.id, message)
   const infoFor: InfoFor = (id, role) => {
@@ -63,7 +64,7 @@ async function transform(bridge: Bridge, event: V2.SessionHooks["context"]): Pro
     if (info?.role === role) return info
     const created = info?.time.created ?? Date.now()
     if (role === "user") return userInfo(id, sessionID, created, selection)
-    return assistantInfo({ id, agent, model, time: { created } }, "", bridge.sessions.context(sessionID))
+    return assistantInfo({ id, agent, model, time: { created } }, "", context)
   }
   const before = (event.messages as RequestMessage[]).flatMap(asWritten)
   const messages = messagesToV1(before, infoFor, bridge.tools.v1)

@@ -23,15 +23,22 @@ export interface SessionMemory {
 }
 
 const REMEMBERED = 500
+/** Whole conversations are large. They are not stored, since a copy would outlive a deleted session. */
+const COMPACTED_KEPT = 16
 const BUSY_AT_ONCE = 100
 
 export function isBusy({ time }: SessionInfo): boolean {
   return (time.busy ?? 0) > (time.idle ?? 0)
 }
 
+function isCompacted(message: SessionMessageInfo): boolean {
+  return message.type === "compaction" && message.status === "completed"
+}
+
 /** Reads OpenCode 2's sessions in OpenCode 1's shapes. */
 export class Sessions {
   #memory = new RecentMap<string, SessionMemory>(REMEMBERED)
+  #compacted = new RecentMap<string, SessionMessageInfo[]>(COMPACTED_KEPT)
   #bridge: () => Bridge
 
   constructor(bridge: () => Bridge) {
@@ -46,6 +53,7 @@ export class Sessions {
 
   forget(sessionID: string): void {
     this.#memory.delete(sessionID)
+    this.#compacted.delete(sessionID)
   }
 
   toV1(session: SessionInfo): V1.Session {
@@ -77,11 +85,25 @@ export class Sessions {
     return selectionOf(session.agent ?? agent?.id ?? "build", { providerID: "", id: "", ...model })
   }
 
-  async history(sessionID: string, selection?: Selection): Promise<V1Message[]> {
-    const stored = await this.#bridge().ctx.session.context({ sessionID })
+  async #stored(sessionID: string): Promise<SessionMessageInfo[]> {
+    const current = await this.#bridge().ctx.session.context({ sessionID })
+    const kept = this.#compacted.get(sessionID)
+    const compaction = kept && current.find(isCompacted)
+    if (!compaction) return current
+    // What is newer than the compaction and no longer listed was reverted.
+    const ids = new Set(current.map(({ id }) => id))
+    return [...kept.filter(({ id, time }) => !ids.has(id) && time.created <= compaction.time.created), ...current]
+  }
+
+  async keepBeforeCompaction(sessionID: string): Promise<void> {
+    this.#compacted.set(sessionID, await this.#stored(sessionID))
+  }
+
+  async history(sessionID: string): Promise<V1Message[]> {
+    const stored = await this.#stored(sessionID)
     const memory = this.memory(sessionID)
     memory.waiting = memory.waiting?.filter(({ id }) => !stored.some((message) => message.id === id))
     const messages = [...stored, ...(memory.waiting ?? [])]
-    return historyToV1(messages, selection ?? (await this.selection(sessionID)), this.context(sessionID))
+    return historyToV1(messages, await this.selection(sessionID), this.context(sessionID))
   }
 }

@@ -1,7 +1,7 @@
 // OpenCode 2 has no todo list. Plugins that keep an agent working through one get OpenCode 1's tool back.
-import { readFile } from "node:fs/promises"
 import type { Todo } from "@opencode-ai/sdk/v2"
 import type { Bridge } from "./bridge.ts"
+import { pluginsMention } from "./mentions.ts"
 
 const RELIES_ON_TODOS = /todowrite|todo\.updated|session\.todo\b/i
 const offered = new WeakSet<Bridge>()
@@ -44,8 +44,6 @@ export async function offerTodos(bridge: Bridge): Promise<void> {
 
 export async function bridgeTodos(bridge: Bridge): Promise<void> {
   offered.delete(bridge)
-  if (RELIES_ON_TODOS.test(JSON.stringify(bridge.config?.agent ?? {}))) return offerTodos(bridge)
-  for (const { plugin } of bridge.runtime.running) {
-    if (RELIES_ON_TODOS.test(await readFile(plugin.file, "latin1").catch(() => ""))) return offerTodos(bridge)
-  }
+  const agents = JSON.stringify(bridge.config?.agent ?? {})
+  if (RELIES_ON_TODOS.test(agents) || (await pluginsMention(bridge, RELIES_ON_TODOS))) await offerTodos(bridge)
 }

@@ -79,8 +79,10 @@ export const V1_ON_V2: SupportTable = {
     "session.delete": full,
     "session.children": full,
     "session.status": partial("A session that waits to retry counts as busy."),
-    "session.messages": partial("The history starts at the last compaction."),
-    "session.message": partial("The history starts at the last compaction."),
+    "session.messages": partial(
+      "Messages before a compaction are kept in memory: for the 16 sessions compacted last, until OpenCode stops.",
+    ),
+    "session.message": partial("As `session.messages`."),
     "session.prompt": partial("`subtask` parts and `format` are refused. The agent and the model stay selected."),
     "session.promptAsync": partial("As `session.prompt`."),
     "session.abort": full,

@@ -1,12 +1,14 @@
 import type { SessionCreateData, SessionUpdateData } from "@opencode-ai/sdk/v2"
 import type { SessionInfo, SessionListInput } from "@opencode/client"
 import { causeOf } from "../../../contract/reporter.ts"
+import type { V1Message } from "../../../translate/messages.ts"
 import { rulesetToV2 } from "../../../translate/permissions.ts"
 import { defined } from "../../../translate/records.ts"
 import type { ClientCall, Routes } from "../../../v1/client.ts"
 import type { Bridge } from "../bridge.ts"
 import { answerTo, sendMessage, type PromptBody } from "../send.ts"
 import { offerTodos, todoKey } from "../todos.ts"
+import { keepWholeHistory } from "../whole-history.ts"
 
 type Settings = NonNullable<SessionCreateData["body"] & SessionUpdateData["body"]>
 
@@ -23,6 +25,10 @@ export function sessionRoutes(bridge: Bridge): Routes {
   const get = async (sessionID: string): Promise<object> => toV1(await ctx.session.get({ sessionID }))
   const list = async (filter: SessionListInput): Promise<SessionInfo[]> =>
     (await ctx.session.list({ limit: LISTED, ...defined(filter) })).data
+  async function history(sessionID: string): Promise<V1Message[]> {
+    await keepWholeHistory(bridge)
+    return sessions.history(sessionID)
+  }
   const settings = ({ title, metadata, permission }: Settings): object =>
     defined({ title, metadata, permissions: permission && rulesetToV2(permission) })
 
@@ -62,10 +68,9 @@ export function sessionRoutes(bridge: Bridge): Routes {
       await offerTodos(bridge)
       return (await ctx.storage.get(todoKey(path.id))) ?? []
     },
-    "session.messages": async ({ path, query }) =>
-      (await sessions.history(path.id)).slice(-(Number(query.limit) || Infinity)),
+    "session.messages": async ({ path, query }) => (await history(path.id)).slice(-(Number(query.limit) || Infinity)),
     async "session.message"({ path }) {
-      const message = (await sessions.history(path.id)).find(({ info }) => info.id === path.messageID)
+      const message = (await history(path.id)).find(({ info }) => info.id === path.messageID)
       if (!message) throw notFound(`The message ${path.messageID}`)
       return message
     },
