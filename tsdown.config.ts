@@ -5,7 +5,13 @@ const shared: UserConfig = {
   fixedExtension: false,
   logLevel: "warn",
   root: "src",
-  deps: { neverBundle: [/^@opencode(-ai)?\//, /^effect(\/|$)/, "bun"], alwaysBundle: ["commander"], onlyBundle: false },
+  deps: {
+    neverBundle: [/^@opencode(-ai)?\//, /^effect(\/|$)/, "bun"],
+    alwaysBundle: ["commander", "jsonc-parser"],
+    onlyBundle: false,
+  },
+  // jsonc-parser's `main` is UMD, whose `require` calls esbuild leaves unresolved in a plugin's bundle.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
 }
 const LINT = "src/cli/commands/lint.ts"
 

@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from "node:fs"
 import { fileURLToPath } from "node:url"
 import { describe, expect, test } from "vitest"
 import { bundled } from "../../scripts/bundle-source.ts"
@@ -48,6 +49,15 @@ test("a bundle holds neither the command line nor the loader, and `dualFromV2` l
   expect(whole).not.toMatch(/commander|oxc-|YAMLParseError|picomatch/)
   expect(whole.length).toBeLessThan(450_000)
   expect(half.length).toBeLessThan(300_000)
+})
+
+test("the build imports no UMD package, which esbuild would leave broken in an author's bundle", () => {
+  const dist = new URL("../../dist/", import.meta.url)
+  const chunks = readdirSync(dist).filter((name) => name.endsWith(".js"))
+  expect(chunks).toContain("index.js")
+  expect(
+    chunks.filter((name) => /from "jsonc-parser|define\.amd/.test(readFileSync(new URL(name, dist), "utf8"))),
+  ).toEqual([])
 })
 
 describe.each([
