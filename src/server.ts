@@ -1,6 +1,7 @@
 // What both OpenCodes load. OpenCode 1 calls `server`, OpenCode 2 `effect`.
 // Each `import()` waits for a busy event loop, so all that a start with nothing to bridge needs is imported up front.
 import { serveOnV2 } from "./bridge/v1-on-v2/serve.ts"
+import { serveOnV1 } from "./bridge/v2-on-v1/server.ts"
 import { causeOf } from "./contract/reporter.ts"
 import type * as V1 from "./contract/v1.ts"
 import type * as V2 from "./contract/v2.ts"
@@ -31,10 +32,7 @@ async function startOnV2(host: V2Host): Promise<V2.Cleanup> {
   }
 }
 
-const server: V1.Factory = async (input, options) => {
-  const { serveOnV1 } = await import("./bridge/v2-on-v1/server.ts")
-  return serveOnV1(input, options, (reporter) => builtins(options, reporter))
-}
+const server: V1.Factory = (input, options) => serveOnV1(input, options, (reporter) => builtins(options, reporter))
 
 export default {
   id: "plugspan",
