@@ -5,6 +5,7 @@ import type { Rig, RigFigures } from "./rig.ts"
 declare const Bun: { gc(full: boolean): number }
 
 const CALLS = 5000
+const MESSAGES = 40_000
 const { default: setUp } = (await import(`./${process.argv[2]}.ts`)) as { default(): Promise<Rig> }
 const rig = await setUp()
 
@@ -12,7 +13,12 @@ async function repeat(times: number, job: (index: number) => unknown, first = 0)
   for (let index = first; index < first + times; index++) await job(index)
 }
 const microsEach = (job: () => unknown) => async () => ((await elapsedMs(() => repeat(CALLS, job))) * 1000) / CALLS
-const msEach = (job: () => unknown) => async () => (await elapsedMs(() => repeat(10, job))) / 10
+
+/** Each sample covers as many messages, so that short requests pay for their share of garbage collection too. */
+function msEach(messages: number): () => Promise<number> {
+  const [job, times] = [rig.request(messages), MESSAGES / messages]
+  return async () => (await elapsedMs(() => repeat(times, job))) / times
+}
 
 async function heapAfter(turns: number, first: number): Promise<number> {
   await repeat(turns, rig.turn, first)
@@ -24,7 +30,7 @@ const calls = await sideBySide(21, {
   bridgedMicros: microsEach(rig.bridgedCall),
   portedMicros: microsEach(rig.portedCall),
 })
-const requests = await sideBySide(21, { shortMs: msEach(rig.request(200)), longMs: msEach(rig.request(2000)) })
+const requests = await sideBySide(21, { shortMs: msEach(200), longMs: msEach(2000) })
 // The first turns fill the bridge's bounded caches.
 const heap: RigFigures["heap"] = [await heapAfter(12_000, 0), await heapAfter(10_000, 12_000)]
 console.log(JSON.stringify({ ...calls, ...requests, heap, registered: rig.registered, needed: rig.needed }))
