@@ -16,7 +16,9 @@ function namesProved(folder: string) {
   const source = readdirSync(url)
     .filter((file) => file.endsWith(".test.ts"))
     .map((file) => readFileSync(new URL(file, url), "utf8"))
-  const titles = [...source.join().matchAll(/\btest(?:\.each\(.*?\))?\(\s*"(.*?)",/gs)].map(([, title]) => title)
+  const titles = [...source.join().matchAll(/\btest(?:\.(?:each|skipIf)\(.*?\))?\(\s*"(.*?)",/gs)].map(
+    ([, title]) => title,
+  )
   return new Set([...titles.join().matchAll(/`(.+?)`/g)].map(([, name]) => name))
 }
 

@@ -3,9 +3,8 @@ import path from "node:path"
 import { expect, test } from "vitest"
 import { COMMANDS } from "../../src/cli/commands.ts"
 import { packageRoot } from "../../src/platform/package.ts"
-import { onPath } from "../../src/platform/programs.ts"
+import { lacks } from "../support/programs.ts"
 
-const isMissing = (shell: string) => onPath(shell, process.env).length === 0
 const scripts = new Map<string, string>()
 
 function inShell(shell: string, code: string): string[] {
@@ -31,7 +30,7 @@ const OFFERS: Record<string, (line: string) => string[]> = {
 }
 
 test.for(Object.keys(OFFERS))("%s completes commands, options and their values", (shell, { skip }) => {
-  skip(isMissing(shell))
+  skip(lacks(shell))
   const offers = (line: string) => OFFERS[shell](line).sort()
   expect(offers("plugspan ")).toEqual(expect.arrayContaining(Object.keys(COMMANDS)))
   expect(offers("plugspan lint src --sa")[0]).toBe("--sarif")
@@ -39,7 +38,7 @@ test.for(Object.keys(OFFERS))("%s completes commands, options and their values",
   expect(offers("plugspan completions ")).toEqual(["bash", "fish", "zsh"])
 })
 
-test.skipIf(isMissing("zsh"))("zsh is given the same", () => {
+test.skipIf(lacks("zsh"))("zsh is given the same", () => {
   const specs = (line: string) =>
     inShell(
       "zsh",

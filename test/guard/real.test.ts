@@ -2,6 +2,7 @@ import { existsSync } from "node:fs"
 import { fileURLToPath } from "node:url"
 import { describe, expect, test } from "vitest"
 import { sharedHost } from "../support/hosts.ts"
+import { lacks } from "../support/programs.ts"
 
 const SECRET = "made-up-5d1c-77ab-value"
 const BLOCKED = "Blocked by the plugspan guard"
@@ -69,7 +70,7 @@ describe.each(["v1", "v2"] as const)("the guard on the real OpenCode %s", (as) =
     expect(host.read(".env")).toContain("PORT=3000")
   })
 
-  test("redacts what a script, a search, a read, an error or an MCP tool shows", async () => {
+  test.skipIf(lacks("rg"))("redacts what a script, a search, a read, an error or an MCP tool shows", async () => {
     const mcp =
       as === "v1"
         ? { tool: "srv_echo", args: { text: SECRET } }

@@ -1,9 +1,13 @@
 import { beforeAll, describe, expect, test } from "vitest"
 import { sharedHost } from "../support/hosts.ts"
+import { lacks } from "../support/programs.ts"
 import { CONFIG, FILES, PLUGINS, SCENARIOS } from "./scenarios.ts"
 
 const LANDMARKS =
   /^(session\.(created|idle|error|compacted|execution\.\w+|step\.(ended|failed)|tool\.(called|success|failed)|text\.ended|compaction\.ended)|permission\.\w+|file\.edited)$/
+
+// The real OpenCodes search with ripgrep.
+const PLAYABLE = Object.entries(SCENARIOS).filter(([name]) => name !== "searching" || !lacks("rg"))
 
 async function outcomeOf(host, play) {
   const before = { marks: host.marks().length, permissions: host.permissions.length }
@@ -56,7 +60,7 @@ describe.each([
   // A real OpenCode 2 connects its MCP servers in the background, and announces them in whichever turn is under way.
   beforeAll(() => as === "v1" || real.until(async () => (await real.turn()).system.includes("tools.local.echo")))
 
-  test.each(Object.entries(SCENARIOS))("%s", async (_, { play, outputs = {} }) => {
+  test.each(PLAYABLE)("%s", async (_, { play, outputs = {} }) => {
     const outcome = await outcomeOf(standalone, play)
     expect(outcome).toEqual(await outcomeOf(real, play))
     for (const [index, output] of Object.entries(outputs)) expect(outcome.calls[index].output).toContain(output)

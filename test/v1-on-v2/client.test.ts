@@ -1,5 +1,6 @@
 import { expect, test } from "vitest"
 import { v1Plugin, type TestHost } from "../support/hosts.ts"
+import { lacks } from "../support/programs.ts"
 import { onBoth } from "./compare.ts"
 
 // The tool runs any function of the plugin's client, so that each test can stand beside its own calls.
@@ -172,7 +173,7 @@ test("a prompt that fails before the model is asked has an answer with the error
   expect(seen).toEqual(["assistant", { name: "UnknownError", data: { message: "params-failed" } }])
 })
 
-test("`file.read`, `file.list`, `find.files` and `find.text` look at the project", async () => {
+test.skipIf(lacks("rg"))("`file.read`, `file.list`, `find.files` and `find.text` look at the project", async () => {
   const [read, outside, listed, named, [match, ...more]] = await onEach(async ({ file, find }, _, { until }) => {
     // OpenCode 1 indexes names in the background.
     await until(async () => (await find.files({ query: { query: "found.txt" } })).data.length)

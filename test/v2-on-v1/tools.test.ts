@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url"
 import { describe, expect, test } from "vitest"
 import { v2Plugin } from "../support/hosts.ts"
+import { lacks } from "../support/programs.ts"
 import { logged, onBoth, run } from "./compare.ts"
 
 const HOOKS = v2Plugin(`
@@ -166,7 +167,7 @@ describe("tool hooks", () => {
     ])
   })
 
-  test("`tool.execute.after` sees the `output` of built-in tools", async () => {
+  test.skipIf(lacks("rg"))("`tool.execute.after` sees the `output` of built-in tools", async () => {
     const file = { path: "shape/a.txt" }
     const KEYS = [
       "type",
@@ -239,21 +240,24 @@ describe("tools", () => {
     ])
   })
 
-  test("a tool gets checked input and its context, and may replace or wrap a built-in one", async () => {
-    const seen = await same(async (host) => {
-      const calls = [
-        { tool: "math_sum" },
-        { tool: "where" },
-        { tool: "skill", args: { id: "x" }, raw: true },
-        { tool: "grep", args: { pattern: "a horse", include: "*.txt" } },
-      ]
-      const turn = await host.turn("go", [...calls, { tool: "greet", args: {} }])
-      return turn.calls.map(({ status, output }) =>
-        status === "error" ? /Invalid arguments for tool \\?"greet[^]*who/.test(output) : output,
-      )
-    })
-    expect(seen).toEqual(['{"total":42}', "build,ses_,msg_,false", "own x", "found: true", true])
-  })
+  test.skipIf(lacks("rg"))(
+    "a tool gets checked input and its context, and may replace or wrap a built-in one",
+    async () => {
+      const seen = await same(async (host) => {
+        const calls = [
+          { tool: "math_sum" },
+          { tool: "where" },
+          { tool: "skill", args: { id: "x" }, raw: true },
+          { tool: "grep", args: { pattern: "a horse", include: "*.txt" } },
+        ]
+        const turn = await host.turn("go", [...calls, { tool: "greet", args: {} }])
+        return turn.calls.map(({ status, output }) =>
+          status === "error" ? /Invalid arguments for tool \\?"greet[^]*who/.test(output) : output,
+        )
+      })
+      expect(seen).toEqual(['{"total":42}', "build,ses_,msg_,false", "own x", "found: true", true])
+    },
+  )
 
   test("`tool.reload` replays the transforms", async () => {
     const greet = { tool: "greet", args: { who: "you" } }
