@@ -5,7 +5,7 @@ import type { Rig, RigFigures } from "./rig.ts"
 declare const Bun: { gc(full: boolean): number }
 
 const CALLS = 5000
-const MESSAGES = 40_000
+const MESSAGES = 20_000
 const { default: setUp } = (await import(`./${process.argv[2]}.ts`)) as { default(): Promise<Rig> }
 const rig = await setUp()
 
@@ -14,10 +14,13 @@ async function repeat(times: number, job: (index: number) => unknown, first = 0)
 }
 const microsEach = (job: () => unknown) => async () => ((await elapsedMs(() => repeat(CALLS, job))) * 1000) / CALLS
 
-/** Each sample covers as many messages, so that short requests pay for their share of garbage collection too. */
-function msEach(messages: number): () => Promise<number> {
-  const [job, times] = [rig.request(messages), MESSAGES / messages]
-  return async () => (await elapsedMs(() => repeat(times, job))) / times
+/**
+ * A sample covers as many distinct messages at either length. Else short requests would run from the processor's cache
+ * and between garbage collections, as no real one does.
+ */
+function msEach(length: number): () => Promise<number> {
+  const requests = Array.from({ length: MESSAGES / length }, () => rig.request(length))
+  return async () => (await elapsedMs(() => repeat(requests.length, (index) => requests[index]?.()))) / requests.length
 }
 
 async function heapAfter(turns: number, first: number): Promise<number> {
