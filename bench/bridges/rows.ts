@@ -69,7 +69,8 @@ export async function bridgeRows(api: Generation): Promise<Row[]> {
   const { bridgedMicros, portedMicros, registered, needed, shortMs, longMs, heap } = await rigFigures(
     `${api}-on-${host}`,
   )
-  const cpu = await sideBySide(15, { bridged: () => wholeRunMs(host, api), ported: () => wholeRunMs(host, host) })
+  // Single runs differ by a tenth, and the limit is a twentieth.
+  const cpu = await sideBySide(41, { bridged: () => wholeRunMs(host, api), ported: () => wholeRunMs(host, host) })
   const entries: number[] = []
   while (entries.length < 5) entries.push(await entryMs(host))
   const [added, entry, spare] = [
