@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process"
 import { existsSync } from "node:fs"
+import { quoted } from "../contract/quoted.ts"
 import type * as V1 from "../contract/v1.ts"
 
 type Shell = V1.Input["$"]
@@ -12,7 +13,7 @@ interface Settings {
   quiet?: boolean
 }
 
-const escape = (text: string): string => (/^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`)
+const escape = (text: string): string => (/^[\w@%+:,./-]+$/.test(text) ? text : quoted(text))
 
 /** Values reach the shell as variables, so they stay text wherever they stand in the script. */
 function toScript(strings: TemplateStringsArray, values: unknown[]): { script: string; args: string[] } {

@@ -1,9 +1,8 @@
 import fs from "node:fs"
 import os from "node:os"
 import path from "node:path"
+import { quoted } from "../contract/quoted.ts"
 import type { Files } from "./types.ts"
-
-const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`
 
 /** A temporary home with a git project in it. */
 export class Sandbox {

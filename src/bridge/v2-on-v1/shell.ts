@@ -1,5 +1,6 @@
 // `create.before`. OpenCode 1 takes the command from one hook and the environment from a later one.
 import path from "node:path"
+import { quoted } from "../../contract/quoted.ts"
 import { RecentMap } from "../../contract/recent.ts"
 import type { Bridge } from "./bridge.ts"
 import { callKey } from "./failures.ts"
@@ -16,8 +17,6 @@ interface Launch {
 const HOOK = "shell.create.before"
 const DEFAULT_TIMEOUT_MS = 120_000
 const CALLS_KEPT = 1000
-
-const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`
 
 export function bridgeShell(bridge: Bridge): void {
   const { runtime, input: host } = bridge

@@ -1,6 +1,7 @@
+import { quoted } from "../../../contract/quoted.ts"
 import { expose } from "../files/secrets.ts"
 import { Args } from "../shell/args.ts"
-import { linesOf, quoted, UNKNOWN, wordsOf } from "../shell/text.ts"
+import { linesOf, UNKNOWN, wordsOf } from "../shell/text.ts"
 import { programsFrom, type Call, type Program, type Programs } from "./program.ts"
 
 /** How to find the command that a program runs. */

@@ -15,4 +15,3 @@ export const readable = (text: string): string => withoutUnset(text).replace(STA
 export const linesOf = (text: string): string[] => text.split(/[\n\0]/).filter(Boolean)
 export const wordsOf = (text: string): string[] => text.split(/[\s\0]+/).filter(Boolean)
 export const asLines = (items: readonly string[]): string => items.map((item) => `${item}\n`).join("")
-export const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`

@@ -1,4 +1,5 @@
 // An MCP or plugin tool is judged by the words in its name and by the names of its arguments.
+import { quoted } from "../../../contract/quoted.ts"
 import { mapStrings } from "../../secrets/strings.ts"
 import { runForModel } from "../check.ts"
 import { inspectCode } from "../code/inspect.ts"
@@ -6,7 +7,6 @@ import { overwrite, remove } from "../files/damage.ts"
 import { expose } from "../files/secrets.ts"
 import { inspectQuery } from "../programs/databases.ts"
 import type { Shell } from "../shell/shell.ts"
-import { quoted } from "../shell/text.ts"
 import { inFolder, pathOf, textOf, type Input } from "./input.ts"
 
 const COMMAND_KEY = /^(?:(?:shell|bash)_?)?(?:commands?|cmd|command_?line|script|run)$/i
