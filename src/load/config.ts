@@ -1,8 +1,9 @@
 import { pathToFileURL } from "node:url"
+import { isRecord } from "../contract/record.ts"
 import type { Problem } from "../contract/reporter.ts"
 import type * as V1 from "../contract/v1.ts"
 import { definitionsIn } from "./definitions.ts"
-import { type Document, isObject, type Json, readDocuments } from "./documents.ts"
+import { type Document, type Json, readDocuments } from "./documents.ts"
 import type { Place } from "./options.ts"
 import { isPlugspan, sourcesOf } from "./sources.ts"
 
@@ -17,9 +18,9 @@ export interface UserConfig {
 }
 
 function merge(base: unknown, over: unknown): Json {
-  const merged = new Map(Object.entries(isObject(base) ? base : {}))
-  for (const [key, value] of Object.entries(isObject(over) ? over : {}))
-    merged.set(key, isObject(value) ? merge(merged.get(key), value) : value)
+  const merged = new Map(Object.entries(isRecord(base) ? base : {}))
+  for (const [key, value] of Object.entries(isRecord(over) ? over : {}))
+    merged.set(key, isRecord(value) ? merge(merged.get(key), value) : value)
   return Object.fromEntries(merged)
 }
 

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs"
 import path from "node:path"
+import { isRecord } from "../contract/record.ts"
 import type { Generation } from "../contract/plugins.ts"
 import { causeOf, type Problem } from "../contract/reporter.ts"
 import type { Env, Place } from "./options.ts"
@@ -13,9 +14,6 @@ export interface Document extends Layer {
   base: string
   data?: Json
 }
-
-export const isObject = (value: unknown): value is Json =>
-  typeof value === "object" && value !== null && !Array.isArray(value)
 
 export const readText = (file: string): string => new TextDecoder().decode(readFileSync(file))
 
@@ -47,7 +45,7 @@ export async function parseConfig(text: string): Promise<Json> {
     // Importing this parser takes longer than a whole start with nothing to bridge, so it only says what is wrong.
     value = (await import("./jsonc.ts")).parseJsonc(text)
   }
-  if (!isObject(value)) throw new Error("the config must be an object")
+  if (!isRecord(value)) throw new Error("the config must be an object")
   return value
 }
 

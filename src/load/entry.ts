@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs"
 import path from "node:path"
+import { isRecord } from "../contract/record.ts"
 import type { Generation } from "../contract/plugins.ts"
 import { localFile } from "../platform/local-file.js"
-import { isObject, type Json } from "./documents.ts"
+import { type Json } from "./documents.ts"
 import { isFolder, manifestIn } from "./sources.ts"
 
 const V1_INDEXES = ["index.ts", "index.tsx", "index.js", "index.mjs", "index.cjs"]
@@ -10,7 +11,7 @@ const BUN_CONDITIONS = ["bun", "node", "import", "default"]
 
 function underConditions(value: unknown): string | undefined {
   if (typeof value === "string") return value
-  const choices = isObject(value)
+  const choices = isRecord(value)
     ? Object.keys(value)
         .filter((key) => BUN_CONDITIONS.includes(key))
         .map((key) => value[key])
@@ -19,7 +20,7 @@ function underConditions(value: unknown): string | undefined {
 }
 
 function exported(exports: unknown, subpath: string): string | undefined {
-  if (!isObject(exports) || !Object.keys(exports)[0]?.startsWith("."))
+  if (!isRecord(exports) || !Object.keys(exports)[0]?.startsWith("."))
     return subpath === "." ? underConditions(exports) : undefined
   if (subpath in exports || subpath === ".") return underConditions(exports[subpath])
   return underConditions(exports["./*"])?.replaceAll("*", subpath.slice(2))
@@ -39,13 +40,13 @@ function firstFile(folder: string, names: unknown[]): string | undefined {
 }
 
 function v1Entry(folder: string, { exports, main }: Json, installed: boolean): string | undefined {
-  const server = isObject(exports) ? exports["./server"] : undefined
-  const named = (isObject(server) ? [server.import, server.default, main] : [server, main]).find(
+  const server = isRecord(exports) ? exports["./server"] : undefined
+  const named = (isRecord(server) ? [server.import, server.default, main] : [server, main]).find(
     (name) => name && typeof name === "string",
   )
   if (named) return firstFile(folder, [named])
   // OpenCode 1 never reads exports["."].
-  if (installed && isObject(exports)) return undefined
+  if (installed && isRecord(exports)) return undefined
   return (
     V1_INDEXES.map((name) => path.join(folder, name)).find(existsSync) ??
     firstFile(folder, [manifestIn(folder)?.module])

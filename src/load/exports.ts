@@ -1,7 +1,8 @@
 import path from "node:path"
+import { isRecord } from "../contract/record.ts"
 import type { Generation, V2Plugin } from "../contract/plugins.ts"
 import type * as V1 from "../contract/v1.ts"
-import { isObject, type Json } from "./documents.ts"
+import { type Json } from "./documents.ts"
 
 const isClass = (value: unknown): boolean => /^class\b/.test(Function.prototype.toString.call(value))
 
@@ -15,19 +16,19 @@ function remembered(owner: object, factory: V1.Factory): V1.Factory {
 
 function factoryOf(value: unknown): V1.Factory | undefined {
   if (typeof value === "function") return isClass(value) ? undefined : (value as V1.Factory)
-  return isObject(value) && typeof value.server === "function" ? remembered(value, value.server.bind(value)) : undefined
+  return isRecord(value) && typeof value.server === "function" ? remembered(value, value.server.bind(value)) : undefined
 }
 
 /** A default `{id, server}` stands alone. Otherwise each distinct function counts, and other exports are passed over. */
 export function v1Factories(module: Json): V1.Factory[] {
-  const alone = isObject(module.default) && factoryOf(module.default)
+  const alone = isRecord(module.default) && factoryOf(module.default)
   return alone ? [alone] : [...new Set(Object.values(module))].flatMap((value) => factoryOf(value) ?? [])
 }
 
 /** Why OpenCode 1 itself would refuse a module, though `v1Factories` may find a plugin in it. */
 export function v1Refusal(module: Json, isPath: boolean): string | undefined {
   const main = module.default
-  if (isObject(main) && ["id", "server", "tui"].some((key) => key in main)) {
+  if (isRecord(main) && ["id", "server", "tui"].some((key) => key in main)) {
     if (typeof main.server !== "function") return "its default export has no server function"
     if (main.tui !== undefined) return "its default export has both server and tui"
     return isPath && !main.id ? "its default export has no id" : undefined
@@ -37,13 +38,13 @@ export function v1Refusal(module: Json, isPath: boolean): string | undefined {
 }
 
 export function v2Definition({ default: main }: Json): V2Plugin["definition"] | undefined {
-  const starts = isObject(main) && (typeof main.effect === "function" || typeof main.setup === "function")
+  const starts = isRecord(main) && (typeof main.effect === "function" || typeof main.setup === "function")
   return starts && typeof main.id === "string" ? (main as V2Plugin["definition"]) : undefined
 }
 
 /** The id that the default export gives, in either API. */
 export const idOf = ({ default: main }: Json): string | undefined =>
-  isObject(main) && typeof main.id === "string" ? main.id : undefined
+  isRecord(main) && typeof main.id === "string" ? main.id : undefined
 
 /** Which APIs a module speaks. Functions beside an OpenCode 2 definition are taken for its helpers. */
 export function apisOf(module: Json): Generation[] {
@@ -52,8 +53,8 @@ export function apisOf(module: Json): Generation[] {
 }
 
 export function whyNoPlugin({ default: main }: Json): string {
-  if (isObject(main) && (main.setup || main.effect)) return "its default export needs an id and a setup function"
-  if (isObject(main) && main.tui) return "it is a TUI plugin, which belongs in the TUI's config"
+  if (isRecord(main) && (main.setup || main.effect)) return "its default export needs an id and a setup function"
+  if (isRecord(main) && main.tui) return "it is a TUI plugin, which belongs in the TUI's config"
   return "it exports no plugin: neither a function nor a default { id, setup }"
 }
 
@@ -61,7 +62,7 @@ export function whyNoPlugin({ default: main }: Json): string {
 export function toolsFactory(module: Json, file: string): V1.Factory {
   const stem = path.parse(file).name
   const tools = Object.entries(module)
-    .filter(([, value]) => isObject(value) && ["args", "description", "execute"].every((key) => key in value))
+    .filter(([, value]) => isRecord(value) && ["args", "description", "execute"].every((key) => key in value))
     .map(([key, value]) => [key === "default" ? stem : `${stem}_${key}`, value])
   return remembered(module, async () => ({ tool: Object.fromEntries(tools) }))
 }

@@ -1,5 +1,6 @@
+import { isRecord } from "../contract/record.ts"
 import { parseYaml } from "../platform/yaml-and-glob.ts"
-import { isObject, type Json, readText } from "./documents.ts"
+import { type Json, readText } from "./documents.ts"
 
 const FRONT_MATTER = /^---[^\S\n]*\n(.*?)^---[^\S\n]*$\n?/ms
 
@@ -22,5 +23,5 @@ export function readMarkdown(file: string): { data: Json; content: string } {
   } catch {
     data = parseYaml(quoteColons(found[1] ?? ""))
   }
-  return { data: isObject(data) ? data : {}, content: text.slice(found[0].length) }
+  return { data: isRecord(data) ? data : {}, content: text.slice(found[0].length) }
 }

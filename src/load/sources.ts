@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, statSync } from "node:fs"
 import path from "node:path"
 import { fileURLToPath } from "node:url"
+import { isRecord } from "../contract/record.ts"
 import type { Generation } from "../contract/plugins.ts"
 import { causeOf, type Problem } from "../contract/reporter.ts"
-import { type Document, isObject, type Json, readText } from "./documents.ts"
+import { type Document, type Json, readText } from "./documents.ts"
 import type { Place, PluginOptions, Source } from "./options.ts"
 import { shortPath } from "./places.ts"
 
@@ -63,8 +64,8 @@ export function toSource(spec: string, options: PluginOptions | undefined, base:
 
 /** The spec and options of a list entry in any of its three forms. */
 export function readEntry(entry: unknown): { spec: string; options?: PluginOptions } {
-  const [spec, options] = Array.isArray(entry) ? entry : isObject(entry) ? [entry.package, entry.options] : [entry]
-  if (typeof spec === "string" && spec && (options === undefined || isObject(options))) return { spec, options }
+  const [spec, options] = Array.isArray(entry) ? entry : isRecord(entry) ? [entry.package, entry.options] : [entry]
+  if (typeof spec === "string" && spec && (options === undefined || isRecord(options))) return { spec, options }
   throw new Error("it must be a name or a path, alone or with an object of options")
 }
 

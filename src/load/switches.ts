@@ -1,7 +1,8 @@
 import path from "node:path"
+import { isRecord } from "../contract/record.ts"
 import type { Generation } from "../contract/plugins.ts"
 import { matchesWildcard } from "../contract/wildcard.ts"
-import { type Document, isObject, type Json } from "./documents.ts"
+import { type Document, type Json } from "./documents.ts"
 import type { Env, Source } from "./options.ts"
 import { managedFolder } from "./places.ts"
 import { identity, isPlugspan } from "./sources.ts"
@@ -17,9 +18,9 @@ export interface Policy {
 }
 
 function policiesIn({ data, path: origin }: Document): Policy[] {
-  const lists = [isObject(data?.experimental) && data.experimental.policies, data?.policies]
+  const lists = [isRecord(data?.experimental) && data.experimental.policies, data?.policies]
   return lists
-    .flatMap((list) => (Array.isArray(list) ? list.filter(isObject) : []))
+    .flatMap((list) => (Array.isArray(list) ? list.filter(isRecord) : []))
     .flatMap((rule: Json) => {
       const { action, effect } = rule
       const prefix = action === "plugin.use" ? "" : action === "integration.use" ? "plugin:" : undefined

@@ -1,6 +1,7 @@
 import fs from "node:fs"
+import { isRecord } from "../contract/record.ts"
 import { causeOf } from "../contract/reporter.ts"
-import { isObject, type Json } from "../load/documents.ts"
+import { type Json } from "../load/documents.ts"
 import { parseJsonc } from "../load/jsonc.ts"
 import { writeAtomically } from "../platform/atomic-write.ts"
 import { JsoncText, type JSONPath } from "./jsonc-text.ts"
@@ -28,7 +29,7 @@ export class ConfigFile extends JsoncText {
     super(before?.trim() ? before.replace(/^\uFEFF/, "") : NEW_CONFIG)
     this.file = file
     this.before = before
-    if (!isObject(this.data)) throw new Error("the config must be an object")
+    if (!isRecord(this.data)) throw new Error("the config must be an object")
   }
 
   get data(): Json {

@@ -2,7 +2,7 @@
 // that it writes for that, and passes over them when it loads.
 import { existsSync } from "node:fs"
 import path from "node:path"
-import { isObject } from "../load/documents.ts"
+import { isRecord } from "../contract/record.ts"
 import type { Source } from "../load/options.ts"
 import { parseSpec } from "../load/sources.ts"
 import { BRIDGED_MARK, policyTarget } from "../load/switches.ts"
@@ -13,7 +13,7 @@ import { SUFFIX } from "./parked.ts"
 import { scopeOf, type Workplace } from "./scope.ts"
 
 const markedResources = (config: ConfigFile): (string | undefined)[] =>
-  config.list("policies").map((rule) => (isObject(rule) && BRIDGED_MARK in rule ? String(rule.resource) : undefined))
+  config.list("policies").map((rule) => (isRecord(rule) && BRIDGED_MARK in rule ? String(rule.resource) : undefined))
 
 /** A project's config is shared between computers, so its policies do not hold the project's own path. */
 export function resourceOf(source: Source, config: ConfigFile, place: Workplace): string {

@@ -2,7 +2,7 @@
 // Both wait under a key of the same config that OpenCode ignores.
 import fs from "node:fs"
 import path from "node:path"
-import { isObject } from "../load/documents.ts"
+import { isRecord } from "../contract/record.ts"
 import type { Source } from "../load/options.ts"
 import { isFolder, nameOf, PLUGIN_FOLDERS, readEntry, TOOL_FOLDERS, toSource } from "../load/sources.ts"
 import { ConfigFile } from "./changes.ts"
@@ -31,7 +31,7 @@ export function park(config: ConfigFile, name: string, about: Pick<Parked, "from
 
 export function parkedIn(config: ConfigFile): Parked[] {
   const own = config.data[KEY]
-  if (!isObject(own) || !isObject(own.disabled)) return []
+  if (!isRecord(own) || !isRecord(own.disabled)) return []
   if (own.version !== FORMAT) throw new Error(`${config.file}: "${KEY}" was written by another version of plugspan`)
   return Object.entries(own.disabled).map(([name, record]) => ({ ...(record as Parked), config, name }))
 }

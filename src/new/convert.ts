@@ -2,7 +2,8 @@
 import fs from "node:fs"
 import os from "node:os"
 import path from "node:path"
-import { isObject, type Json } from "../load/documents.ts"
+import { isRecord } from "../contract/record.ts"
+import { type Json } from "../load/documents.ts"
 import { isFile } from "../lint/files.ts"
 import type { Package } from "../lint/model/packages.ts"
 import { callsEveryExport, type Plugin } from "../lint/model/plugins.ts"
@@ -82,7 +83,7 @@ function bundleBridge(into: string): void {
 
 function withDualEntry(manifest: Json, entry: string): Json {
   const { exports, files } = manifest
-  const isMap = isObject(exports) && Object.keys(exports).some((key) => key.startsWith("."))
+  const isMap = isRecord(exports) && Object.keys(exports).some((key) => key.startsWith("."))
   // A package without exports lets any of its files be imported.
   const before = isMap ? exports : exports ? { ".": exports } : { ".": entry, "./*": "./*" }
   return {

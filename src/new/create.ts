@@ -1,6 +1,7 @@
 import fs from "node:fs"
 import path from "node:path"
-import { isObject, type Json } from "../load/documents.ts"
+import { isRecord } from "../contract/record.ts"
+import { type Json } from "../load/documents.ts"
 import { manifestIn } from "../load/sources.ts"
 import { packageRoot } from "../platform/package.ts"
 import { editManifest } from "./manifest.ts"
@@ -13,7 +14,7 @@ const VENDOR = "vendor"
 function filledIn(own: Json, wanted: Json): Json {
   const merged = Object.entries(wanted).map(([key, value]) => {
     const present = own[key]
-    return [key, isObject(value) && isObject(present) ? filledIn(present, value) : (present ?? value)]
+    return [key, isRecord(value) && isRecord(present) ? filledIn(present, value) : (present ?? value)]
   })
   return { ...own, ...Object.fromEntries(merged) }
 }

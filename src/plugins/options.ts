@@ -1,5 +1,5 @@
+import { isRecord } from "../contract/record.ts"
 import { closestName } from "../contract/spelling.ts"
-import { isRecord } from "../translate/tools.ts"
 
 export const PERMISSION_ASK = ["tighten", "decide"] as const
 

@@ -1,5 +1,5 @@
 import type { core, ZodObject, ZodType } from "zod"
-import { isRecord } from "../translate/tools.ts"
+import { isRecord } from "../contract/record.ts"
 import { type Complain, suggestion, type WrittenSettings } from "./options.ts"
 
 interface Fault {

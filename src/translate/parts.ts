@@ -1,7 +1,8 @@
+import { isRecord } from "../contract/record.ts"
 import type * as V1 from "../contract/v1.ts"
 import { originOf, withOrigin } from "./origin.ts"
 import { asText, contentToV1, contentToV2, type Content } from "./results.ts"
-import { isRecord, toolsInto, type ToolTranslator } from "./tools.ts"
+import { toolsInto, type ToolTranslator } from "./tools.ts"
 
 type Provided = { providerMetadata?: Record<string, unknown>; providerExecuted?: boolean }
 type TextPart = Provided & { type: "text" | "reasoning"; text: string }

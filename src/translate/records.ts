@@ -1,4 +1,4 @@
-import { isRecord } from "./tools.ts"
+import { isRecord } from "../contract/record.ts"
 
 /** Leaves out the members that are undefined: OpenCode 2's schemas refuse them, and they would overwrite values. */
 export function defined<Value extends object>(value: Value): Value {

@@ -1,6 +1,6 @@
 import path from "node:path"
+import { isRecord } from "../contract/record.ts"
 import type { V1Result } from "./results.ts"
-import { isRecord } from "./tools.ts"
 
 export interface Project {
   directory: string

@@ -1,3 +1,4 @@
+import { isRecord } from "../contract/record.ts"
 import { OTHER, RENAMED_PERMISSIONS, RENAMED_TOOLS } from "../contract/names.ts"
 import type { Generation } from "../contract/plugins.ts"
 
@@ -6,10 +7,6 @@ export interface ToolTranslator {
   /** `tool` is the name in the source generation. Arguments with nothing to rename come back as the same object. */
   args<Args>(tool: string, args: Args): Args
   permission(name: string): string
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value)
 }
 
 function translatorInto(target: Generation): ToolTranslator {

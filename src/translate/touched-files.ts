@@ -1,4 +1,4 @@
-import { isRecord } from "./tools.ts"
+import { isRecord } from "../contract/record.ts"
 
 const PATCHED_FILE = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.+)$/gm
 

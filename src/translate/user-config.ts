@@ -1,10 +1,11 @@
 import type { AgentInfo, PermissionRule } from "@opencode/client"
 import type { AgentConfig, Config, PermissionConfig } from "@opencode-ai/sdk/v2"
+import { isRecord } from "../contract/record.ts"
 import { agentToV1, mcpToV1, type V2Mcp } from "./config.ts"
 import { modelRefToV2 } from "./models.ts"
 import { actionOf, permissionsToV1 } from "./permissions.ts"
 import { defined, mapValues, merged } from "./records.ts"
-import { isRecord, toolsInto } from "./tools.ts"
+import { toolsInto } from "./tools.ts"
 
 type Rules = Exclude<PermissionConfig, string>
 type Selection = string | { providerID: string; model: string; variant?: string }

@@ -1,4 +1,4 @@
-import { isRecord } from "../../translate/tools.ts"
+import { isRecord } from "../../contract/record.ts"
 import type { Bridge } from "./bridge.ts"
 
 /** A call that has not reached its shell by then was blocked on the way. */

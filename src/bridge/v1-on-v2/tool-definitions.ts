@@ -1,4 +1,5 @@
-import { isRecord, type ToolTranslator } from "../../translate/tools.ts"
+import { isRecord } from "../../contract/record.ts"
+import { type ToolTranslator } from "../../translate/tools.ts"
 import { argumentSchema, type JsonSchema } from "../../v1/tool-schema.ts"
 import type { Bridge } from "./bridge.ts"
 

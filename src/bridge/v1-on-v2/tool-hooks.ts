@@ -1,7 +1,7 @@
+import { isRecord } from "../../contract/record.ts"
 import { BUILTIN_TOOLS } from "../../contract/names.ts"
 import { RecentMap } from "../../contract/recent.ts"
 import { causeOf } from "../../contract/reporter.ts"
-import { isRecord } from "../../translate/tools.ts"
 import type { Bridge } from "./bridge.ts"
 import { editMcpResult, editResult, mcpToolTest } from "./tool-results.ts"
 

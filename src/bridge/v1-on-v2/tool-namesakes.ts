@@ -1,7 +1,7 @@
 // Plugin tools that have the name of a built-in one.
+import { isRecord } from "../../contract/record.ts"
 import { BUILTIN_TOOLS, RENAMED_TOOLS } from "../../contract/names.ts"
 import type * as V1 from "../../contract/v1.ts"
-import { isRecord } from "../../translate/tools.ts"
 import type { JsonSchema } from "../../v1/tool-schema.ts"
 import type { Bridge } from "./bridge.ts"
 

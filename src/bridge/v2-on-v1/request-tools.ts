@@ -1,7 +1,7 @@
 // A request's `tools`. OpenCode 1 has described them before the hook runs, so an edit is made in the request's body.
 import type { ModelRef } from "@opencode/client"
+import { isRecord } from "../../contract/record.ts"
 import { actionOf } from "../../translate/permissions.ts"
-import { isRecord } from "../../translate/tools.ts"
 import { isWhollyDenied } from "../../v2/permission-rules.ts"
 import type { Aliases } from "./aliases.ts"
 import type { Bridge } from "./bridge.ts"

@@ -1,8 +1,8 @@
 // `execute.before` and `execute.after`.
+import { isRecord } from "../../contract/record.ts"
 import { causeOf } from "../../contract/reporter.ts"
 import type * as V1 from "../../contract/v1.ts"
 import { contentOf, resultToV1, type V2Result } from "../../translate/results.ts"
-import { isRecord } from "../../translate/tools.ts"
 import { runTool, toolError } from "../../v2/run-tool.ts"
 import { step } from "./api.ts"
 import type { Bridge } from "./bridge.ts"

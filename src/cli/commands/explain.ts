@@ -1,9 +1,9 @@
 import path from "node:path"
 import type { Command } from "commander"
+import { isRecord } from "../../contract/record.ts"
 import { check, runForModel } from "../../plugins/guard/check.ts"
 import { Policy } from "../../plugins/guard/policy.ts"
 import type { Settings } from "../../plugins/guard/settings.ts"
-import { isRecord } from "../../translate/tools.ts"
 import { projectAt } from "../project.ts"
 
 interface Options {

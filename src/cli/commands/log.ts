@@ -2,6 +2,7 @@ import { once } from "node:events"
 import { existsSync } from "node:fs"
 import { setTimeout as sleep } from "node:timers/promises"
 import { type Command, InvalidArgumentError, Option } from "commander"
+import { isRecord } from "../../contract/record.ts"
 import { causeOf } from "../../contract/reporter.ts"
 import { defaultFolder, OUTCOMES } from "../../plugins/audit/format.ts"
 import { entryRow, summaryTable } from "../../plugins/audit/reader/display.ts"
@@ -9,7 +10,6 @@ import { type Filter, matcherOf, timeOf } from "../../plugins/audit/reader/filte
 import { type Found, LogReader } from "../../plugins/audit/reader/reader.ts"
 import { summarise } from "../../plugins/audit/reader/summary.ts"
 import { settingPath } from "../../plugins/project.ts"
-import { isRecord } from "../../translate/tools.ts"
 import { projectAt } from "../project.ts"
 
 interface Options extends Filter {

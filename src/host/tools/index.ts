@@ -1,6 +1,7 @@
+import { isRecord } from "../../contract/record.ts"
 import type { Generation } from "../../contract/plugins.ts"
 import { mapValues } from "../../translate/records.ts"
-import { isRecord, toolsInto } from "../../translate/tools.ts"
+import { toolsInto } from "../../translate/tools.ts"
 import { PROJECT_ID, type World } from "../world.ts"
 import { edit, write } from "./change.ts"
 import { read } from "./read.ts"

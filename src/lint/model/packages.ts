@@ -1,7 +1,8 @@
 import path from "node:path"
+import { isRecord } from "../../contract/record.ts"
 import type { Generation } from "../../contract/plugins.ts"
 import { causeOf } from "../../contract/reporter.ts"
-import { isObject, type Json } from "../../load/documents.ts"
+import { type Json } from "../../load/documents.ts"
 import { entryOf } from "../../load/entry.ts"
 import { upwards } from "../../load/places.ts"
 import { isFolder } from "../../load/sources.ts"
@@ -40,7 +41,7 @@ function sourceOf(folder: string, file: string): string | undefined {
 
 /** The entry that package.json promises, where the build has not run yet. */
 function unbuiltEntry(folder: string, host: Generation, { exports, main, scripts }: Json): string | undefined {
-  const server = isObject(exports) ? exports["./server"] : undefined
+  const server = isRecord(exports) ? exports["./server"] : undefined
   const promised = server ?? (host === "v1" ? main : (exports ?? main))
   const file = /"([^"]+\.[cm]?js)"/.exec(JSON.stringify(promised ?? ""))?.[1]
   if (!file) return undefined
@@ -84,7 +85,7 @@ export class Packages {
     if (!source) return undefined
     try {
       const json: unknown = JSON.parse(source.text.replace(/^\uFEFF/, " "))
-      if (!isObject(json)) throw new Error("It must hold an object")
+      if (!isRecord(json)) throw new Error("It must hold an object")
       return described(source, json)
     } catch (error) {
       const start = Number(/position (\d+)/.exec(causeOf(error))?.[1] ?? 0)

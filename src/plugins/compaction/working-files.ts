@@ -1,7 +1,7 @@
 import path from "node:path"
+import { isRecord } from "../../contract/record.ts"
 import { RecentMap } from "../../contract/recent.ts"
 import type { Compaction } from "../../portable/compaction.ts"
-import { isRecord } from "../../translate/tools.ts"
 import { filesChangedBy } from "../../translate/touched-files.ts"
 
 const LISTED = { changed: 50, read: 20 }

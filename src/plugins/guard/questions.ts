@@ -1,7 +1,7 @@
+import { isRecord } from "../../contract/record.ts"
 import { RecentMap } from "../../contract/recent.ts"
 import type * as V2 from "../../contract/v2.ts"
 import { isOnV1 } from "../../portable/generation.ts"
-import { isRecord } from "../../translate/tools.ts"
 
 /** The permission that the guard asks for. */
 const ACTION = "guard"

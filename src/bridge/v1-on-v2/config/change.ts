@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util"
 import type { Config } from "@opencode-ai/sdk/v2"
+import { isRecord } from "../../../contract/record.ts"
 import type * as V1 from "../../../contract/v1.ts"
-import { isRecord } from "../../../translate/tools.ts"
 import type { Bridge } from "../bridge.ts"
 import { refusalsTo } from "./refusals.ts"
 

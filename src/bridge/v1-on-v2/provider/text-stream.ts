@@ -1,5 +1,5 @@
+import { isRecord } from "../../../contract/record.ts"
 import { LineSplitter } from "../../../platform/lines.ts"
-import { isRecord } from "../../../translate/tools.ts"
 import { readFrame, type Reading, type Slot } from "./protocols.ts"
 
 interface SentEvent extends Reading {

@@ -1,4 +1,4 @@
-import { isRecord } from "../../../translate/tools.ts"
+import { isRecord } from "../../../contract/record.ts"
 
 /** The members of `now` that differ from `before`, nested objects included. */
 export function changesFrom<Value extends object>(before: Value | undefined, now: Value): Partial<Value> {

@@ -1,4 +1,4 @@
-import { isRecord } from "../../../translate/tools.ts"
+import { isRecord } from "../../../contract/record.ts"
 import type { Entry } from "../format.ts"
 import type { Summary, Totals } from "./summary.ts"
 

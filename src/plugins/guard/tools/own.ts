@@ -1,4 +1,4 @@
-import { isRecord } from "../../../translate/tools.ts"
+import { isRecord } from "../../../contract/record.ts"
 import { filesChangedBy } from "../../../translate/touched-files.ts"
 import { runForModel } from "../check.ts"
 import { loseSecret, overwrite, remove } from "../files/damage.ts"
