@@ -1,3 +1,4 @@
+import { counted } from "../contract/counted.ts"
 import { printable } from "../contract/printable.ts"
 import { withoutCredentials } from "../load/sources.ts"
 import { type ExaminedPlugin, type Finding, findingsOf, type HostReport } from "./report.ts"
@@ -17,7 +18,6 @@ const COLOURS = {
 const SIGNS = { native: "✓", bridged: "✓", failed: "✗", off: "-" }
 
 const clean = (text: string): string => printable(withoutCredentials(text).replace(/\s*\n\s*/g, " "))
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`
 
 function findingLines({ severity, message, fix }: Finding, paint: Paint): string[] {
   return [

@@ -16,6 +16,8 @@ export function modelRefToV1({ providerID, id }: ModelRef): string {
   return `${providerID}/${id}`
 }
 
+export const blankProvider = (id: string): ProviderInfo => ({ id, name: id, activation: "auto", package: "" })
+
 /** A model as OpenCode 2 makes one that nothing has described yet. */
 export function blankModel(providerID: string, id: string): ModelInfo {
   return {

@@ -1,6 +1,6 @@
 // What each transform edits, and the editor that it is handed.
 import type { AgentInfo, McpAddInput, ModelInfo, ProviderInfo, SkillInfo } from "@opencode/client"
-import { blankModel } from "../translate/models.ts"
+import { blankProvider, blankModel } from "../translate/models.ts"
 import type { RunningPlugin } from "./running.ts"
 import { toolEditor, type Tool, type ToolEditor } from "./tool-editor.ts"
 
@@ -70,8 +70,6 @@ export function blankAgent(id: string): AgentInfo {
   ]
   return { id, name: id, request: { settings: {}, headers: {}, body: {} }, mode: "primary", hidden: false, permissions }
 }
-
-export const blankProvider = (id: string): ProviderInfo => ({ id, name: id, activation: "auto", package: "" })
 
 /** With `blank`, updating a missing entry creates it. */
 function collection<Value>(entries: Map<string, Value>, blank?: (id: string) => Value): Collection<Value> {

@@ -1,6 +1,6 @@
 // Stands in for @opencode/plugin where that is not installed. The real package is 110 MB, nearly all of it schemas.
-import { blankModel } from "../translate/models.ts"
-import { blankAgent, blankProvider } from "./editors.ts"
+import { blankProvider, blankModel } from "../translate/models.ts"
+import { blankAgent } from "./editors.ts"
 import { ToolError } from "./tool-error.ts"
 
 export const define = <Definition>(definition: Definition): Definition => definition

@@ -1,4 +1,5 @@
 import path from "node:path"
+import { counted } from "../../contract/counted.ts"
 import { OTHER } from "../../contract/names.ts"
 import { printable } from "../../contract/printable.ts"
 import { type Finding, lineOf } from "../finding.ts"
@@ -30,10 +31,6 @@ function codeFrame(
     row(line, text),
     `${gutter("")} ${" ".repeat(column - 1 - from)}${marks}`,
   ]
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`
 }
 
 function summary({ findings, files, plugins, fixed }: LintResult, paint: Paint): string[] {

@@ -1,14 +1,10 @@
 import type { ModelInfo, ModelRef, ProviderInfo } from "@opencode/client"
 import type { ProviderConfig } from "@opencode-ai/sdk/v2"
 import type * as V1 from "../../../contract/v1.ts"
-import { blankModel, modelToV1, providerToV1 } from "../../../translate/models.ts"
+import { blankProvider, blankModel, modelToV1, providerToV1 } from "../../../translate/models.ts"
 import { configureModel, configureProvider } from "../../../translate/provider-config.ts"
 import { defined } from "../../../translate/records.ts"
 import type { Bridge } from "../bridge.ts"
-
-function blankProvider(id: string): ProviderInfo {
-  return { id, name: id, activation: "auto", package: "" }
-}
 
 function configOf(bridge: Bridge, id: string): ProviderConfig | undefined {
   return bridge.config?.provider?.[id] as ProviderConfig | undefined
