@@ -11,6 +11,13 @@ import { runStatements, walk } from "./walk.ts"
 export type Machine = "local" | "remote" | "container"
 type Changes = Partial<Pick<Shell, "cwd" | "machine" | "positional" | "background" | "otherValues" | "traces">>
 
+/** What a shell has, or acts as if it had, when the environment lacks it. */
+const DEFAULTS = new Map([
+  ["SHELL", "/bin/sh"],
+  ["BASH", "/bin/bash"],
+  ["TMPDIR", "/tmp"],
+])
+
 /** One shell process, followed without running anything. Methods that run something return what it would print. */
 export class Shell {
   readonly inspection: Inspection
@@ -115,7 +122,7 @@ export class Shell {
     if (/^(?:[$!?#]|RANDOM|BASHPID|PPID|UID|SECONDS)$/.test(name)) return "1"
     if (this.sourced === "secrets" && (isSecretName(name) || /_UR[LI]$/.test(name))) return SECRET
     const value = process.env[name]
-    if (value === undefined) return name === "TMPDIR" ? "/tmp" : this.sourced ? UNKNOWN : UNSET
+    if (value === undefined) return DEFAULTS.get(name) ?? (this.sourced ? UNKNOWN : UNSET)
     // A refusal quotes the expanded command, which must not show the model a credential.
     return !value.startsWith("/") && (isSecretName(name) || value.includes("://")) ? UNKNOWN : value
   }
