@@ -5,6 +5,7 @@ import type { Generation } from "../contract/plugins.ts"
 import { causeOf, type Problem } from "../contract/reporter.ts"
 import type { Env, Place } from "./options.ts"
 import { CONFIG_CONTENT, type Layer, layersOf, resolvePath } from "./places.ts"
+import { copyFile, readCopy } from "./remote-copy.ts"
 
 export type Json = Record<string, unknown>
 
@@ -49,20 +50,33 @@ export async function parseConfig(text: string): Promise<Json> {
   return value
 }
 
+async function textOf({ kind, path: name }: Layer, env: Env): Promise<string | undefined> {
+  if (kind === "preferences") return (await import("./preferences.ts")).preferencesText(name, env)
+  if (name === CONFIG_CONTENT) return env[CONFIG_CONTENT] || undefined
+  return kind === "file" && existsSync(name) ? readText(name) : undefined
+}
+
 /** Reads every config of that OpenCode. One that is broken becomes a problem and counts as empty. */
 export async function readDocuments(host: Generation, place: Place, problems: Problem[]): Promise<Document[]> {
   const env = place.env ?? process.env
   const documents: Document[] = []
+  const skip = (subject: string, error: unknown): unknown =>
+    problems.push({ subject, cause: `this config was skipped: ${causeOf(error)}` })
+  try {
+    for (const { url, config } of host === "v2" ? readCopy(env) : [])
+      documents.push({ kind: "remote", path: url, base: place.directory, data: config })
+  } catch (error) {
+    skip(copyFile(env), error)
+  }
   for (const layer of layersOf(host, place)) {
-    const inline = layer.path === CONFIG_CONTENT
-    const document: Document = { ...layer, base: inline ? place.directory : path.dirname(layer.path) }
+    const base = layer.path === CONFIG_CONTENT ? place.directory : path.dirname(layer.path)
+    const document: Document = { ...layer, base }
     documents.push(document)
-    if (layer.kind === "folder" || !(inline ? env[CONFIG_CONTENT] : existsSync(layer.path))) continue
     try {
-      const text = inline ? (env[CONFIG_CONTENT] ?? "") : readText(layer.path)
-      document.data = await parseConfig(substitute(text, document.base, env))
+      const text = await textOf(layer, env)
+      if (text !== undefined) document.data = await parseConfig(substitute(text, base, env))
     } catch (error) {
-      problems.push({ subject: layer.path, cause: `this config was skipped: ${causeOf(error)}` })
+      skip(layer.path, error)
     }
   }
   return documents

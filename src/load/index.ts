@@ -5,12 +5,14 @@ import { discover } from "./discover.ts"
 import type { Document } from "./documents.ts"
 import type { Loaded, LoadOptions } from "./options.ts"
 import { CONFIG_CONTENT } from "./places.ts"
+import { copyFile } from "./remote-copy.ts"
 import { isPlugspan, isSwitch, PLUGIN_FOLDERS, TOOL_FOLDERS } from "./sources.ts"
 
 export type { Loaded, LoadOptions, Place } from "./options.ts"
 
 function watchedPlaces({ kind, path: name }: Document): string[] {
-  if (kind === "file") return name === CONFIG_CONTENT ? [] : [name]
+  if (kind === "remote" || name === CONFIG_CONTENT) return []
+  if (kind !== "folder") return [name]
   return [...PLUGIN_FOLDERS, ...TOOL_FOLDERS, "package.json"].map((inner) => path.join(name, inner))
 }
 
@@ -26,6 +28,11 @@ async function load<Plugin>(api: Generation, options: LoadOptions): Promise<Load
     self: own.length > 0 ? (own.at(-1)?.options ?? {}) : undefined,
   }
   if (found.sources.every((source) => own.includes(source) || isSwitch(source))) return loaded
+  if (options.refreshPolicies) {
+    await options.refreshPolicies()
+    return load(api, { ...options, refreshPolicies: undefined })
+  }
+  loaded.files.push(copyFile(options.env ?? process.env))
 
   const { loadSources } = await (loader ??= import("./loader.ts"))
   for (const { name, plugin, cause, watched } of await loadSources(api, found, options)) {

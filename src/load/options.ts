@@ -19,6 +19,8 @@ export interface LoadOptions extends Place {
   specs?: readonly (string | readonly [string, PluginOptions])[]
   /** With `false`, a package that is not cached is a problem and nothing is downloaded. */
   install?: boolean
+  /** Called before any plugin is imported, to bring the copy of the remote policies up to date. */
+  refreshPolicies?(): Promise<void>
   /** Told about each install, which can take a while. */
   progress?(message: string): void
 }

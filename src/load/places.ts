@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs"
+import os from "node:os"
 import path from "node:path"
 import type { Generation } from "../contract/plugins.ts"
 import { homeOf, upwards, type UserFolder, userFolder } from "../platform/folders.ts"
@@ -9,9 +10,9 @@ export { homeOf, upwards }
 /** Stands for the config that the variable of this name holds. */
 export const CONFIG_CONTENT = "OPENCODE_CONFIG_CONTENT"
 
-/** A config file, which may not exist, or a config folder. */
+/** A config file, which may not exist, a config folder, macOS preferences, or a URL. */
 export interface Layer {
-  kind: "file" | "folder"
+  kind: "file" | "folder" | "preferences" | "remote"
   path: string
 }
 
@@ -42,6 +43,15 @@ const dotFolders = (folders: string[]): string[] =>
   folders.map((name) => path.join(name, ".opencode")).filter(existsSync)
 const explicitFile = (directory: string, env: Env): Layer[] =>
   env.OPENCODE_CONFIG ? [file(path.resolve(directory, env.OPENCODE_CONFIG))] : []
+
+/** What a device management profile sets for this user, or else for the Mac. */
+function managedPreferences(): Layer[] {
+  if (process.platform !== "darwin") return []
+  const found = [os.userInfo().username, ""]
+    .map((user) => path.join("/Library/Managed Preferences", user, "ai.opencode.managed.plist"))
+    .find((name) => existsSync(name))
+  return found ? [{ kind: "preferences", path: found }] : []
+}
 
 function v1Layers({ directory, worktree, env = process.env }: Place): Layer[] {
   const global = opencodeFolder("config", env)
@@ -75,6 +85,7 @@ function v2Layers({ directory, env = process.env }: Place): Layer[] {
     ...dotFolders(project).filter(notGlobal).flatMap(whole),
     file(CONFIG_CONTENT),
     ...whole(managedFolder(env)),
+    ...managedPreferences(),
   ]
 }
 

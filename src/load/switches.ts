@@ -32,7 +32,7 @@ function policiesIn({ data, path: origin }: Document): Policy[] {
 
 /** The `plugin.use` policies, weakest first: broader config outranks the project's, and managed config all. */
 export function policiesOf(documents: Document[], env: Env): Policy[] {
-  const managed = documents.filter(({ base }) => base === managedFolder(env))
+  const managed = documents.filter(({ kind, base }) => kind === "preferences" || base === managedFolder(env))
   return [...documents.filter((document) => !managed.includes(document)).toReversed(), ...managed].flatMap(policiesIn)
 }
 

@@ -81,5 +81,6 @@ export function allConfigs(changes: Changes, place: Workplace): ConfigFile[] {
 export function configOf(changes: Changes, { origin, spec }: Source): ConfigFile {
   if (origin === CONFIG_CONTENT)
     throw new Error(`${spec} is listed in the variable ${CONFIG_CONTENT}. Change it there.`)
+  if (/^https?:|\.plist$/.test(origin)) throw new Error(`${spec} is listed in ${origin}. Ask its administrator.`)
   return changes.config(origin)
 }

@@ -23,7 +23,13 @@ export async function serveOnV2({ location, options, reporter, connect }: V2Host
   let plugins: V1Plugin[] = []
   let stopWatching: (() => void) | undefined
   let loading: Promise<void> = Promise.resolve()
-  let stopped = false
+  let following: Promise<void> | undefined
+  const stop = new AbortController()
+
+  async function followPolicies(): Promise<void> {
+    const { followRemotePolicies } = await import("../../load/remote.ts")
+    return followRemotePolicies(await connect(), reporter, stop.signal)
+  }
 
   async function readConfig(): Promise<V1.Config> {
     return (await (await import("../../load/config.ts")).readConfig(place)).config
@@ -31,7 +37,8 @@ export async function serveOnV2({ location, options, reporter, connect }: V2Host
 
   async function load(): Promise<void> {
     const progress = (message: string): void => reporter.log("info", `plugspan: ${message}`)
-    const loaded = await loadV1({ ...place, inside: "v2", progress })
+    const refreshPolicies = (): Promise<void> => (following ??= followPolicies())
+    const loaded = await loadV1({ ...place, inside: "v2", progress, refreshPolicies })
     stopWatching?.()
     stopWatching = watchPlugins(loaded.files, reload)
     for (const problem of loaded.problems) reporter.problem(problem)
@@ -45,7 +52,7 @@ export async function serveOnV2({ location, options, reporter, connect }: V2Host
 
   function reload(): void {
     loading = loading
-      .then(() => (stopped ? undefined : reporter.together(load)))
+      .then(() => (stop.signal.aborted ? undefined : reporter.together(load)))
       .catch((error) =>
         reporter.problem({ subject: "OpenCode 1 plugins", cause: `they did not load: ${causeOf(error)}` }),
       )
@@ -54,7 +61,7 @@ export async function serveOnV2({ location, options, reporter, connect }: V2Host
   reload()
   await loading
   return async () => {
-    stopped = true
+    stop.abort()
     await loading
     stopWatching?.()
     await bridge?.stop()
