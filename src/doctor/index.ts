@@ -1,7 +1,8 @@
+import { isPlugspan } from "../load/sources.ts"
 import type { Changes } from "../manage/changes.ts"
 import { inspect } from "../manage/inspect.ts"
 import { disabledPlugins } from "../manage/parked.ts"
-import { allSources, type Workplace } from "../manage/scope.ts"
+import { allSources, scopeOf, type Workplace } from "../manage/scope.ts"
 import { planSetup } from "../manage/setup.ts"
 import { checkUpdates } from "../manage/updates.ts"
 import { staleCaches } from "./checks/caches.ts"
@@ -52,7 +53,9 @@ export async function diagnose(
   const [{ denied, only }, sources] = await Promise.all([splitDenied(place), allSources(place)])
   const allowed = { ...place, only, ...(offline && { install: false }) }
   const generations = hosts.map(({ generation }) => generation)
-  const setUp = async (changes: Changes): Promise<void> => void (await planSetup(changes, generations, allowed))
+  const listed = sources.find(isPlugspan)
+  const scoped = { ...allowed, scope: listed && scopeOf(listed.origin, place) }
+  const setUp = async (changes: Changes): Promise<void> => void (await planSetup(changes, generations, scoped))
   const updating = offline ? [] : checkUpdates([], place)
 
   const reports: HostReport[] = []

@@ -1,20 +1,36 @@
 import { execFileSync } from "node:child_process"
+import fs from "node:fs"
 import path from "node:path"
 import { expect, test } from "vitest"
 import { COMMANDS } from "../../src/cli/commands.ts"
 import { packageRoot } from "../../src/platform/package.ts"
+import { computer } from "../support/computer.ts"
 import { lacks } from "../support/programs.ts"
 
 const scripts = new Map<string, string>()
 
-function inShell(shell: string, code: string): string[] {
+function scriptFor(shell: string): string {
   const bin = path.join(packageRoot, "bin.js")
   if (!scripts.has(shell))
     scripts.set(shell, execFileSync(process.execPath, [bin, "completions", shell], { encoding: "utf8" }))
-  const prelude = shell === "zsh" ? "compdef() { :; }\n" : ""
-  return execFileSync(shell, ["-c", `${prelude}${scripts.get(shell)}\n${code}`], { encoding: "utf8" })
-    .split("\n")
-    .filter(Boolean)
+  return scripts.get(shell)!
+}
+
+const linesOf = (text: string) => text.split("\n").filter(Boolean)
+const inShell = (shell: string, code: string) =>
+  linesOf(execFileSync(shell, ["-c", `${scriptFor(shell)}\n${code}`], { encoding: "utf8" }))
+
+/** The words that zsh puts on the line when asked to insert every match. */
+function inZsh(line: string, install = "compinit -u -D; source ~/functions/_plugspan"): string[] {
+  const { home, env, directory } = computer({ "~/functions/_plugspan": scriptFor("zsh"), "notes.txt": "" })
+  const driver = path.join(import.meta.dirname, "fixtures/complete.zsh")
+  const result = path.join(home, "result")
+  execFileSync("zsh", ["-f", driver, install, line, result], { env, cwd: directory, timeout: 120_000 })
+  return fs
+    .readFileSync(result, "utf8")
+    .trim()
+    .split(" ")
+    .slice(line.split(" ").length - 1)
 }
 
 const OFFERS: Record<string, (line: string) => string[]> = {
@@ -26,6 +42,7 @@ const OFFERS: Record<string, (line: string) => string[]> = {
       `COMP_WORDS=(${quoted}); COMP_CWORD=${words.length - 1}; _plugspan; printf '%s\\n' "\${COMPREPLY[@]}"`,
     )
   },
+  zsh: inZsh,
   fish: (line) => inShell("fish", `complete -C "${line}"`).map((offer) => offer.split("\t")[0]),
 }
 
@@ -38,12 +55,12 @@ test.for(Object.keys(OFFERS))("%s completes commands, options and their values",
   expect(offers("plugspan completions ")).toEqual(["bash", "fish", "zsh"])
 })
 
-test.skipIf(lacks("zsh"))("zsh is given the same", () => {
-  const specs = (line: string) =>
-    inShell(
-      "zsh",
-      `_arguments() { print -rl -- "$@" }; _describe() { print -rl -- $commands }; words=(${line} ""); CURRENT=$#words; _plugspan`,
-    )
-  expect(specs("plugspan")).toContain(`lint:${COMMANDS.lint}`)
-  expect(specs("plugspan new")).toContain("*--template[what it starts as (default\\: guard)]:value:(guard tool event)")
+test.skipIf(lacks("zsh"))("zsh also loads the script from its fpath, and completes files", () => {
+  const fromPath = "fpath=(~/functions $fpath); compinit -u -D"
+  expect(inZsh("plugspan doc", fromPath)).toEqual(["doctor"])
+  expect(inZsh("plugspan lint --json no", fromPath)).toEqual(["notes.txt"])
+})
+
+test.skipIf(lacks("zsh"))("zsh accepts the options of every command", () => {
+  for (const name of Object.keys(COMMANDS)) expect(inZsh(`plugspan ${name} --`), name).toContain("--help")
 })

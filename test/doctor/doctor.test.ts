@@ -136,6 +136,35 @@ test("it finds starts that hang", async () => {
   expect(onV1["waits.js"].findings).toEqual([found("hanging-start", "client.session.list")])
 })
 
+test("it finds a slow start", async () => {
+  const slow = "export const P = async () => (await new Promise((resolve) => setTimeout(resolve, 5200)), {})"
+  const { plugin } = await user(inPlugins({ "slow.js": slow }), "1.19.5").doctor()
+  expect(plugin["slow.js"]).toMatchObject({ state: "native", findings: [found("slow-start", "OpenCode waits")] })
+})
+
+test("it finds two running plugins with one id", async () => {
+  const named = (id: string, hooks = "") => `export default { id: "${id}", server: async () => ({ ${hooks} }) }`
+  const files = { "a.js": named("same"), "b.js": named("same", "event: async () => {}"), "c.js": named("other") }
+  const { plugin } = await user(inPlugins(files), "1.19.5").doctor()
+  expect(["a.js", "b.js", "c.js"].map((name) => plugin[name].findings)).toEqual([
+    [],
+    [found("duplicate", 'a.js has the id "same" too')],
+    [],
+  ])
+})
+
+test("it finds bridged plugins that OpenCode 2 shows as failed, until --fix marks them", async () => {
+  const pc = user({ "opencode.json": { plugin: [SELF] }, ...inPlugins({ "guard.js": GUARD }) }, "2.2.5")
+  expect((await pc.doctor()).findings).toEqual([found("unmarked", "plugin failed")])
+  await pc.plugspan("doctor", "--fix", "--offline", "--timeout", "120")
+  expect(await pc.doctor()).toMatchObject({ findings: [], plugin: { "guard.js": { state: "bridged" } } })
+  expect(fs.existsSync(pc.at("~/.config/opencode"))).toBe(false)
+
+  pc.write({ "opencode.json": { plugin: [SELF] } })
+  await pc.plugspan("setup")
+  expect((await pc.doctor()).findings).toEqual([])
+})
+
 test("it finds duplicates, tool collisions, skipped paths and an untested OpenCode", async () => {
   const { plugin, findings } = await user(
     {

@@ -20,9 +20,11 @@ async function prove({ rule, files, shows }: Proof, host: TestHost) {
   await shows(host)
 }
 
-test("every rule that is an error has a proof", () => {
+test("every rule has a proof", () => {
   const proved = [...ON_V1, ...FATAL_ON_V1, ...ON_V2].map(({ rule }) => rule)
-  expect(RULES.filter(({ id, severity }) => severity === "error" && !proved.includes(id))).toEqual([])
+  // packaging.test.ts proves the first two. The third repeats the support table, whose rows have their own tests.
+  const elsewhere = ["unpinned-plugin", "git-install", "bridge-difference"]
+  expect(RULES.map(({ id }) => id).filter((id) => ![...proved, ...elsewhere].includes(id))).toEqual([])
 })
 
 describe("on OpenCode 1", () => {

@@ -1,4 +1,6 @@
 import { VERSIONS } from "../../host/world.ts"
+import { readDocuments } from "../../load/documents.ts"
+import { denialOf, policiesOf } from "../../load/switches.ts"
 import { Changes } from "../../manage/changes.ts"
 import { updateMarks } from "../../manage/marks.ts"
 import { ownEntry } from "../../manage/self.ts"
@@ -27,7 +29,9 @@ export const hostVersion: Check = ({ generation, version, findings }) => {
 export const unmarkedPlugins: Check = async ({ generation, plugins, findings }, { place, setUp }) => {
   if (generation !== "v2" || !plugins.some(({ state }) => state === "bridged")) return
   const own = await ownEntry(new Changes(), place).catch(() => undefined)
-  if (own) updateMarks(own.config, plugins, place)
+  const policies = policiesOf(await readDocuments("v2", place, []), place.env)
+  const tried = plugins.filter(({ source }) => !denialOf(source, policies))
+  if (own) updateMarks(own.config, tried, place)
   if (!own?.config.notes.some((note) => note.startsWith("+"))) return
   const message = 'OpenCode 2 shows "plugin failed" for bridged plugins, although they run'
   findings.push({ check: "unmarked", severity: "note", message, fix: 'Run "plugspan setup".', repair: setUp })

@@ -1,3 +1,5 @@
+import { execFileSync } from "node:child_process"
+import path from "node:path"
 import { expect } from "vitest"
 import { MARK, v1Plugin } from "../../support/hosts.ts"
 import {
@@ -108,6 +110,23 @@ export const ON_V1: Proof[] = [
     "jsonc wins",
     { ".opencode/opencode.json": { username: "json" }, ".opencode/opencode.jsonc": { username: "jsonc" } },
     async (host) => expect(await host.api("GET", "/config")).toMatchObject({ username: "jsonc" }),
+  ),
+  proof(
+    "config-rewrite",
+    "what an installer writes beside a jsonc has no effect",
+    {
+      "installed/install.mjs":
+        'import fs from "node:fs"\nfs.writeFileSync("opencode.json", JSON.stringify({ default_agent: "plan" }))',
+      "installed/opencode.jsonc": '{ "default_agent": "build" } // a comment',
+    },
+    async (host) => {
+      const cwd = path.join(host.directory, "installed")
+      execFileSync(process.execPath, ["install.mjs"], { cwd })
+      expect(host.read("installed/opencode.json")).toContain("plan")
+      expect(await host.api("GET", `/config?directory=${encodeURIComponent(cwd)}`)).toMatchObject({
+        default_agent: "build",
+      })
+    },
   ),
   proof(
     "startup-hang",
@@ -264,5 +283,11 @@ export const ON_V1: Proof[] = [
     "a built-in is replaced",
     v1Tool("glob", 'async () => "overridden"'),
     answers("glob", /overridden/),
+  ),
+  proof(
+    "tool-description",
+    "the model gets only a name",
+    v1Plugin('tool: { "says-nothing": tool({ description: "", args: {}, execute: async () => "" }) }'),
+    async (host) => expect((await host.turn("hi")).tools["says-nothing"]).toMatchObject({ description: "" }),
   ),
 ]
