@@ -1,4 +1,5 @@
-import { notFound, type World } from "./world.ts"
+import { notFound } from "../contract/not-found.ts"
+import { type World } from "./world.ts"
 
 export type Publish = (type: string, payload: object) => void
 

@@ -31,11 +31,6 @@ export interface World extends Setting {
   activity: Activity
 }
 
-/** Plugins' client calls answer 404 for this. */
-export function notFound(what: string, id: string): never {
-  throw Object.assign(new Error(`${what} not found: ${id}`), { name: "NotFoundError" })
-}
-
 export const PROJECT_ID = "global"
 
 export function blankSession({ directory }: World, parentID: string | undefined): SessionInfo {

@@ -1,4 +1,5 @@
 import { setImmediate as nextTick } from "node:timers/promises"
+import { sinceCompaction } from "../../translate/history-to-v2.ts"
 import type * as V1 from "../../contract/v1.ts"
 import { errorToV1, userInfo } from "../../translate/history.ts"
 import { newID } from "../../translate/ids.ts"
@@ -7,7 +8,7 @@ import { textOf } from "../chat.ts"
 import { chatBody, failureOf, isFull, SUMMARY_PROMPT, userMessage } from "../request.ts"
 import type { V1Host } from "./host.ts"
 import { askModel, describeModel, transformMessages } from "./request.ts"
-import { lastUser, type Session, sinceCompaction, textIn } from "./sessions.ts"
+import { lastUser, type Session, textIn } from "./sessions.ts"
 import { answerWith, step } from "./step.ts"
 
 const CONTINUE = "Continue if you have next steps, or stop and ask for clarification if you are unsure how to proceed."
@@ -35,7 +36,7 @@ async function compact(host: V1Host, session: Session, auto: boolean, signal: Ab
     { sessionID },
     { context: [], prompt: undefined as string | undefined },
   )
-  const messages = await transformMessages(host, sinceCompaction(session).slice(0, -1))
+  const messages = await transformMessages(host, sinceCompaction(session.messages).slice(0, -1))
   const transcript = chatBody({ system: [], messages, tools: [], parameters: {} }, world).messages.map(
     (message) => `[${message.role}]: ${textOf(message)}`,
   )

@@ -1,9 +1,10 @@
+import { notFound } from "../../contract/not-found.ts"
 import type * as V1 from "../../contract/v1.ts"
 import { sessionToV1 } from "../../translate/history.ts"
 import type { V1Message } from "../../translate/messages.ts"
 import { defined } from "../../translate/records.ts"
 import { SessionStore } from "../session-store.ts"
-import { blankSession, notFound, VERSIONS } from "../world.ts"
+import { blankSession, VERSIONS } from "../world.ts"
 
 export interface Session {
   info: V1.Session
@@ -46,14 +47,6 @@ export class Sessions extends SessionStore<Session> {
     parts[index < 0 ? parts.length : index] = part
     this.publish("message.part.updated", { sessionID: part.sessionID, part, time: Date.now() })
   }
-}
-
-/** The messages from the last finished compaction on. */
-export function sinceCompaction({ messages }: Session): V1Message[] {
-  const summary = messages.findLastIndex(
-    ({ info }) => info.role === "assistant" && info.summary && info.finish && !info.error,
-  )
-  return messages.slice(Math.max(summary - 1, 0))
 }
 
 export function lastUser({ messages, info }: Session): V1.UserMessage {

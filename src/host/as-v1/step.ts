@@ -1,5 +1,6 @@
 // One request to the model, and the assistant message that comes of it.
 import type { AgentInfo } from "@opencode/client"
+import { sinceCompaction } from "../../translate/history-to-v2.ts"
 import { causeOf } from "../../contract/reporter.ts"
 import type * as V1 from "../../contract/v1.ts"
 import { assistantInfo, errorToV1, stepPart, textPart } from "../../translate/history.ts"
@@ -15,7 +16,7 @@ import { failureOf } from "../request.ts"
 import { tokensOf } from "../world.ts"
 import type { V1Host } from "./host.ts"
 import { askModel, transformMessages } from "./request.ts"
-import { lastUser, type Session, sinceCompaction } from "./sessions.ts"
+import { lastUser, type Session } from "./sessions.ts"
 import { type Calling, describedTools, fromMcpTool, runTool, type V1Tool } from "./tools.ts"
 
 export type Answer = V1Message & { info: V1.AssistantMessage }
@@ -140,7 +141,7 @@ export async function step(
     ...rule,
     action: toolsInto.v1.permission(rule.action),
   }))
-  const history = sinceCompaction(session)
+  const history = sinceCompaction(session.messages)
   let tools: V1Tool[] = []
   let declined = false
   const answer = await answerWith(

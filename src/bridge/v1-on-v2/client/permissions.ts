@@ -1,8 +1,8 @@
+import { notFound } from "../../../contract/not-found.ts"
 import { permissionRequestToV1, type V2Request } from "../../../translate/permission-requests.ts"
 import { defined } from "../../../translate/records.ts"
 import type { ClientCall, Routes } from "../../../v1/client.ts"
 import type { Bridge } from "../bridge.ts"
-import { notFound } from "./sessions.ts"
 
 type Decision = "once" | "always" | "reject"
 
@@ -18,7 +18,7 @@ export function permissionRoutes({ ctx, sessions }: Bridge): Routes {
     "GET /permission": async () => (await waiting()).map(permissionRequestToV1),
     async "POST /permission/{id}/reply"({ path, body }: ClientCall<{ reply: Decision; message?: string }>) {
       const sessionID = (await waiting()).find(({ id }) => id === path.id)?.sessionID
-      if (!sessionID) throw notFound(`The permission request ${path.id}`)
+      if (!sessionID) return notFound("Permission request", path.id)
       await ctx.permission.reply(
         defined({ sessionID, requestID: path.id, decision: body.reply, message: body.message }),
       )

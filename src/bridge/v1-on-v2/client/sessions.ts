@@ -1,5 +1,6 @@
 import type { SessionCreateData, SessionUpdateData } from "@opencode-ai/sdk/v2"
 import type { SessionInfo, SessionListInput } from "@opencode/client"
+import { notFound } from "../../../contract/not-found.ts"
 import { causeOf } from "../../../contract/reporter.ts"
 import type { V1Message } from "../../../translate/messages.ts"
 import { rulesetToV2 } from "../../../translate/permissions.ts"
@@ -14,10 +15,6 @@ type Settings = NonNullable<SessionCreateData["body"] & SessionUpdateData["body"
 
 /** As many as OpenCode 1 lists unless told otherwise. */
 const LISTED = 100
-
-export function notFound(what: string): Error {
-  return Object.assign(new Error(`${what} was not found`), { name: "NotFoundError" })
-}
 
 export function sessionRoutes(bridge: Bridge): Routes {
   const { ctx, sessions } = bridge
@@ -71,7 +68,7 @@ export function sessionRoutes(bridge: Bridge): Routes {
     "session.messages": async ({ path, query }) => (await history(path.id)).slice(-(Number(query.limit) || Infinity)),
     async "session.message"({ path }) {
       const message = (await history(path.id)).find(({ info }) => info.id === path.messageID)
-      if (!message) throw notFound(`The message ${path.messageID}`)
+      if (!message) return notFound("Message", path.messageID)
       return message
     },
     async "session.prompt"({ path: { id: sessionID }, body }: ClientCall<PromptBody>) {

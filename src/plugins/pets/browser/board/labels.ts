@@ -16,5 +16,3 @@ export function capsule(): View<State> {
 export const titleOf = (session: Session): string => session.title || "New session"
 
 export const projectOf = (directory: string): string => directory.split(/[\\/]/).findLast(Boolean) ?? directory
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`

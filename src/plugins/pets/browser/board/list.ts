@@ -1,7 +1,8 @@
+import { counted } from "../../../../contract/counted.ts"
 import { h, keyedList, setText, type View } from "../dom.ts"
 import type { Family, Member } from "../families.ts"
 import { figure } from "../figure.ts"
-import { capsule, counted, projectOf, titleOf } from "./labels.ts"
+import { capsule, projectOf, titleOf } from "./labels.ts"
 
 type Project = [directory: string, families: Family[]]
 
