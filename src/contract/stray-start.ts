@@ -13,7 +13,7 @@ export const idleEffect = (ctx: object): unknown =>
   (ctx as { skill: { transform(edit: () => void): unknown } }).skill.transform(() => {})
 
 /** The definition's `setup` or `effect`, made to do nothing on such a start. */
-export function guardedStarts(definition: Definition): Pick<Definition, "setup" | "effect"> {
+function guardedStarts(definition: Definition): Pick<Definition, "setup" | "effect"> {
   const starts = (["setup", "effect"] as const).flatMap((name) => {
     const start = definition[name] as Start | undefined
     if (typeof start !== "function" || guarded.has(start)) return start ? [[name, start]] : []

@@ -1,5 +1,6 @@
 // Runs an `{id, effect}` plugin on the promise `ctx`, by lifting each method into an effect.
 import type { Effect as EffectType } from "effect"
+import { PROMISE_CONTEXT } from "../contract/dual.ts"
 import type { V2Plugin } from "../contract/plugins.ts"
 import type * as V2 from "../contract/v2.ts"
 import { domainsOf, type Method } from "./context.ts"
@@ -108,8 +109,9 @@ export async function startEffectPlugin(
   }
   const close = (): Promise<void> => Effect.runPromise(Scope.close(scope, Exit.void))
   const { app, location, options } = ctx
+  const domains = domainsOf((path) => effectMethod(ctx, path, adapter))
   try {
-    await adapter.run(effect({ app, location, options, ...domainsOf((path) => effectMethod(ctx, path, adapter)) }))
+    await adapter.run(effect({ app, location, options, ...domains, [PROMISE_CONTEXT]: ctx }))
   } catch (error) {
     await close()
     throw error

@@ -1,9 +1,8 @@
-import { guardedStarts } from "../../contract/stray-start.ts"
 import type * as V1 from "../../contract/v1.ts"
 import { effectOfOpenCode1 } from "../../load/effect-copy.ts"
 import { reporterOnV1, whileStarting } from "../../portable/on-v1.ts"
-import { startsOnV2 } from "./starts.ts"
-import type { DualPlugin, EffectPlugin, V2Definition } from "./types.ts"
+import { effectWithHelpers, startsOnV2 } from "./starts.ts"
+import type { DualPlugin, V2Definition } from "./types.ts"
 
 /** `dual` for an OpenCode 2 plugin. A bundle that uses only this leaves the other bridge out. */
 export function dualFromV2(definition: V2Definition): DualPlugin {
@@ -21,8 +20,6 @@ export function dualFromV2(definition: V2Definition): DualPlugin {
     return (await whileStarting(reporter, () => bridgeV2OnV1(input, [plugin], { reporter }))).hooks
   }
   const starts =
-    "effect" in definition
-      ? (guardedStarts(definition) as Pick<EffectPlugin, "effect">)
-      : startsOnV2(id, (ctx) => definition.setup(ctx))
+    "effect" in definition ? { effect: effectWithHelpers(definition) } : startsOnV2(id, (ctx) => definition.setup(ctx))
   return { id, server, ...starts }
 }

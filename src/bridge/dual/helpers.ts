@@ -1,5 +1,6 @@
 // What neither plugin API offers on both OpenCodes.
-import { REPORTER } from "../../contract/dual.ts"
+import type { Context as EffectContext } from "@opencode/plugin/effect/plugin"
+import { PROMISE_CONTEXT, REPORTER } from "../../contract/dual.ts"
 import { causeOf, type LogLevel, type Reporter, type Toast } from "../../contract/reporter.ts"
 import type * as V1 from "../../contract/v1.ts"
 import type * as V2 from "../../contract/v2.ts"
@@ -8,13 +9,14 @@ import { type Turn, watchTurns } from "../../portable/turns.ts"
 import { LINK, type Link } from "./types.ts"
 
 /** What the plugin was started with: OpenCode 2's `ctx`, or OpenCode 1's input. */
-export type PluginContext = V2.Context | V1.Input
+export type PluginContext = V2.Context | EffectContext | V1.Input
+
+const promised = (context: PluginContext): V2.Context => Reflect.get(context, PROMISE_CONTEXT) ?? context
 
 function reporterOf(context: PluginContext): Reporter {
   if ("client" in context) return reporterOnV1(context, "plugin")
-  const reporter: Reporter | undefined = Reflect.get(context, REPORTER)
-  if (!reporter)
-    throw new TypeError("plugspan's helpers need the ctx of a { id, setup } plugin that is wrapped in dual()")
+  const reporter: Reporter | undefined = Reflect.get(promised(context), REPORTER)
+  if (!reporter) throw new TypeError("plugspan's helpers need the ctx of a plugin that is wrapped in dual()")
   return reporter
 }
 
@@ -41,7 +43,7 @@ export function onTurn(context: PluginContext, listener: (turn: Turn) => void | 
     if (!stopped) unwatch = watchTurns(ctx, listener, onError)
   }
 
-  const link: Link = "client" in context ? (Reflect.get(context, LINK) ?? {}) : { ctx: context }
+  const link: Link = "client" in context ? (Reflect.get(context, LINK) ?? {}) : { ctx: promised(context) }
   if (link.ctx) watch(link.ctx)
   else if (link.companions) {
     const watcher = { name: "onTurn", file: import.meta.url, definition: { id: "plugspan.turns", setup: watch } }
