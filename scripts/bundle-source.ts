@@ -10,6 +10,7 @@ export async function bundled(source: string, { codeSplitting = false } = {}): P
   const { output } = await Rolldown.build({
     input: "entry",
     platform: "node",
+    external: ["effect"],
     plugins: [entry],
     write: false,
     logLevel: "silent",

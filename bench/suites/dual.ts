@@ -3,8 +3,8 @@ import { gzipSync } from "node:zlib"
 import { bundled } from "../../scripts/bundle-source.ts"
 import type { Row } from "../measure.ts"
 
-const INDEX = JSON.stringify(fileURLToPath(new URL("../../src/index.ts", import.meta.url)))
-const LIMITS_KB = { dual: 450, dualFromV1: 200, dualFromV2: 300 }
+const INDEX = JSON.stringify(fileURLToPath(new URL("../../dist/index.js", import.meta.url)))
+const LIMITS_KB = { dual: 265, dualFromV1: 170, dualFromV2: 135 }
 
 const kb = (code: string | Buffer): number => Math.round(Buffer.byteLength(code) / 1000)
 

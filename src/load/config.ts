@@ -36,7 +36,10 @@ function listedPlugins(documents: Document[]): unknown[] {
 /** The user's config, merged as OpenCode 1 merges it. */
 export async function readConfig(place: Place): Promise<UserConfig> {
   const problems: Problem[] = []
-  const documents = await readDocuments("v1", place, problems)
+  return configOf(await readDocuments("v1", place, problems), problems)
+}
+
+export async function configOf(documents: Document[], problems: Problem[]): Promise<UserConfig> {
   let config: Json = { agent: {}, mode: {}, command: {} }
   for (const document of documents) {
     const data = document.kind === "folder" ? await definitionsIn(document.path, problems) : document.data

@@ -37,17 +37,28 @@ const STRING_OR_LAST_COMMA = /("[^"\\]*(?:\\.[^"\\]*)*")|,(?=\s*[\]}])(?<![[{]\s
 
 const toJson = (jsonc: string): string => jsonc.replace(STRING_OR_COMMENT, "$1 ").replace(STRING_OR_LAST_COMMA, "$1")
 
-/** Parses a config. The error gives the position and never the text, which may hold a key. */
-export async function parseConfig(text: string): Promise<Json> {
-  let value: unknown
-  try {
-    value = JSON.parse(toJson(text).trim() || "{}")
-  } catch {
-    // Importing this parser takes longer than a whole start with nothing to bridge, so it only says what is wrong.
-    value = (await import("./jsonc.ts")).parseJsonc(text)
-  }
+function asConfig(value: unknown): Json {
   if (!isRecord(value)) throw new Error("the config must be an object")
   return value
+}
+
+/** Parses a config without saying where it is wrong. The error never gives the text, which may hold a key. */
+export function parseQuickly(text: string): Json {
+  try {
+    return asConfig(JSON.parse(toJson(text).trim() || "{}"))
+  } catch {
+    throw new SyntaxError("it is not a JSON object")
+  }
+}
+
+/** Parses a config. The error gives the position and never the text. */
+export async function parseConfig(text: string): Promise<Json> {
+  try {
+    return parseQuickly(text)
+  } catch {
+    // Importing this parser takes longer than a whole start with nothing to bridge, so it only says what is wrong.
+    return asConfig((await import("./jsonc.ts")).parseJsonc(text))
+  }
 }
 
 async function textOf({ kind, path: name }: Layer, env: Env): Promise<string | undefined> {
@@ -57,7 +68,16 @@ async function textOf({ kind, path: name }: Layer, env: Env): Promise<string | u
 }
 
 /** Reads every config of that OpenCode. One that is broken becomes a problem and counts as empty. */
-export async function readDocuments(host: Generation, place: Place, problems: Problem[]): Promise<Document[]> {
+export function readDocuments(host: Generation, place: Place, problems: Problem[]): Promise<Document[]> {
+  return readDocumentsWith(parseConfig, host, place, problems)
+}
+
+export async function readDocumentsWith(
+  parse: (text: string) => Json | Promise<Json>,
+  host: Generation,
+  place: Place,
+  problems: Problem[],
+): Promise<Document[]> {
   const env = place.env ?? process.env
   const documents: Document[] = []
   const skip = (subject: string, error: unknown): unknown =>
@@ -74,7 +94,7 @@ export async function readDocuments(host: Generation, place: Place, problems: Pr
     documents.push(document)
     try {
       const text = await textOf(layer, env)
-      if (text !== undefined) document.data = await parseConfig(substitute(text, base, env))
+      if (text !== undefined) document.data = await parse(substitute(text, base, env))
     } catch (error) {
       skip(layer.path, error)
     }

@@ -1,5 +1,5 @@
 // OpenCode 1's own release of zod reads schemas of any zod 4. Later ones call into the schema's copy, and fail on most.
-import { object, registry, toJSONSchema } from "zod-v1/mini"
+import { registry, toJSONSchema } from "zod-v1/v4/core"
 
 interface ForeignZod {
   _zod: { def: unknown }
@@ -29,4 +29,6 @@ export function zodToJsonSchema(source: object): Record<string, unknown> {
   return schema
 }
 
-export const shapeToJsonSchema = (shape: object): Record<string, unknown> => zodToJsonSchema(object(shape as never))
+/** The converter reads only a schema's definition. `z.object` would bring zod's parser into a plugin's bundle. */
+export const shapeToJsonSchema = (shape: object): Record<string, unknown> =>
+  zodToJsonSchema({ _zod: { def: { type: "object", shape } } })

@@ -53,7 +53,7 @@ export class Events {
   subscribe(owner: RunningPlugin, options: SubscribeOptions = {}): AsyncIterable<V2Event> {
     const { types = [] } = options
     const isKnown = (type: string): boolean => type.startsWith("rpc.") || EVENTS.v2.includes(type)
-    const isSent = (type: string): boolean => this.#host.sends?.(type) ?? isKnown(type)
+    const isSent = (type: string): boolean => isKnown(type) && (this.#host.sends?.(type) ?? true)
     // A plugin may list a rare event beside those that it lives on.
     for (const type of types.filter(types.some(isSent) ? (one) => !isKnown(one) : () => true)) {
       const cause = `the event "${type}" is never sent on ${this.#host.name}`

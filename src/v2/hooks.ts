@@ -13,7 +13,7 @@ interface Hook {
 function whyItNeverFires(domain: string, name: string, host: V2Host): string | undefined {
   const known = V2_HOOKS[domain] ?? []
   if (known.includes(name) || V2_PROMISED_HOOKS[domain]?.includes(name)) {
-    const fires = host.fires?.(`${domain}.${name}`) ?? known.includes(name)
+    const fires = known.includes(name) && (host.fires?.(`${domain}.${name}`) ?? true)
     return fires ? undefined : `its ${domain} hook "${name}" never fires on ${host.name}`
   }
   const meant = closestName(String(name), known)

@@ -1,9 +1,10 @@
 // What OpenCode 2's built-in tools ask permission for.
 import os from "node:os"
 import path from "node:path"
-import { type Command, parse } from "unbash"
 import { filesChangedBy } from "../translate/touched-files.ts"
 import type { V2Host } from "./host.ts"
+import { type SimpleCommand, simpleCommands } from "./shell-commands.ts"
+import { unquoted } from "./shell-words.ts"
 
 export interface PermissionRequest {
   action: string
@@ -15,7 +16,8 @@ type Location = V2Host["location"]
 type Input = Record<string, unknown>
 
 /** They change only the shell's own state, and need no permission. */
-const UNASKED = new Set(["cd", "pushd", "popd", "export", "declare", "typeset", "readonly", "local", "unset"])
+const DECLARATIONS = new Set(["export", "declare", "typeset", "readonly", "local", "unset"])
+const FOLDER_CHANGES = new Set(["cd", "chdir", "pushd", "popd"])
 const RESOURCE_ARGUMENT: Record<string, string> = {
   glob: "pattern",
   grep: "pattern",
@@ -25,34 +27,36 @@ const RESOURCE_ARGUMENT: Record<string, string> = {
   subagent: "agent",
 }
 
-/** Each simple command of a script, those in substitutions included. */
-export function commandsIn(script: string): string[] {
-  const commands = new Set<string>()
-  function visit(node: unknown, source: string): void {
-    if (typeof node !== "object" || node === null) return
-    // Some members are lazy, and only listed by toJSON.
-    const members = (node as { toJSON?(): object }).toJSON?.() ?? node
-    const { type, name, pos, end, source: own = source } = members as Command & { source?: string }
-    if (type === "Command" && name && !UNASKED.has(name.value)) commands.add(own.slice(pos, end))
-    for (const member of Object.values(members)) visit(member, own)
-    // A redirection writes to a file even where no command is named.
-    if (type === "Command" && name) return
-    for (const redirect of (node as Partial<Command>).redirects ?? [])
-      commands.add(own.slice(redirect.pos, redirect.end))
-  }
-  const tree = parse(script)
-  visit(tree, script)
-  return tree.errors?.length ? [...commands.add(script)] : [...commands]
+/** Whether the word's text says which folder it means. `-` is the previous one, and `~name` a user's. */
+const isLiteral = (word: string): boolean => !/[$`*?[{(]|^-$|^~[^/]/.test(word)
+
+function isAsked({ words: [name = "", ...args], plain }: SimpleCommand): boolean {
+  return FOLDER_CHANGES.has(unquoted(name)) ? !args.every(isLiteral) : !(plain && DECLARATIONS.has(name))
 }
+
+/** The folders that a command changes to. */
+function foldersOf({ words }: SimpleCommand): string[] {
+  const from = words.findIndex((word) => !/^(builtin|command|--?p?)$/.test(word))
+  const [name = "", ...args] = words.slice(from)
+  if (!FOLDER_CHANGES.has(unquoted(name))) return []
+  if (args.length === 0 && name === "cd") return ["~"]
+  return args.filter((word) => isLiteral(word) && !word.startsWith("-")).map(unquoted)
+}
+
+const resourcesOf = (commands: SimpleCommand[]): string[] => commands.filter(isAsked).map(({ text }) => text)
+
+/** The simple commands of a script that need permission. */
+export const commandsIn = (script: string): string[] => resourcesOf(simpleCommands(script))
 
 const contains = (folder: string, file: string): boolean => file === folder || file.startsWith(folder + path.sep)
 
 function place(
   file: unknown,
   { directory, project }: Location,
+  from = directory,
 ): { absolute: string; resource: string; outside: boolean } {
   const absolute = path.resolve(
-    directory,
+    from,
     String(file ?? ".").replace(/^~(?=\/|$)/, () => os.homedir()),
   )
   const outside = !contains(directory, absolute) && !contains(project.directory, absolute)
@@ -71,9 +75,16 @@ function onFiles(action: string, files: unknown[], location: Location): Permissi
   return [...external(folders), { action, resources: [...new Set(places.map(({ resource }) => resource))] }]
 }
 
-function inFolder(folder: unknown, location: Location): PermissionRequest[] {
-  const { absolute, outside } = place(folder, location)
-  return external(outside ? [absolute] : [])
+function inFolders(folders: unknown[], location: Location, from?: string): PermissionRequest[] {
+  const places = folders.map((folder) => place(folder, location, from))
+  return external(places.filter(({ outside }) => outside).map(({ absolute }) => absolute))
+}
+
+function onShell({ command, workdir }: Input, location: Location): PermissionRequest[] {
+  const commands = simpleCommands(String(command))
+  const resources = resourcesOf(commands)
+  const asked = inFolders([".", ...commands.flatMap(foldersOf)], location, place(workdir, location).absolute)
+  return resources.length > 0 ? [...asked, { action: "shell", resources }] : asked
 }
 
 /** The requests of one call, in the order that they are made. Any tool that is not built in counts as an MCP tool. */
@@ -85,12 +96,10 @@ export function permissionRequests(tool: string, input: Input, location: Locatio
     case "edit":
     case "patch":
       return onFiles("edit", filesChangedBy(tool, input), location)
-    case "shell": {
-      const resources = commandsIn(String(input.command))
-      return [...inFolder(input.workdir, location), ...(resources.length > 0 ? [{ action: "shell", resources }] : [])]
-    }
+    case "shell":
+      return onShell(input, location)
   }
   if (!Object.hasOwn(RESOURCE_ARGUMENT, tool)) return [{ action: tool, resources: ["*"], metadata: { input } }]
   const request = { action: tool, resources: [String(input[RESOURCE_ARGUMENT[tool] as string])], metadata: input }
-  return tool === "glob" || tool === "grep" ? [...inFolder(input.path, location), request] : [request]
+  return tool === "glob" || tool === "grep" ? [...inFolders([input.path], location), request] : [request]
 }

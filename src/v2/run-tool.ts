@@ -18,7 +18,10 @@ export function toolError(message: string, cause?: unknown): Error {
 
 function listed(issues: readonly Issue[]): string {
   const place = ({ path = [] }: Issue): string =>
-    path.map((step) => String(typeof step === "object" ? step.key : step)).join(".")
+    path
+      .map((step) => (typeof step === "object" ? step.key : step))
+      .map((key, at) => (typeof key === "number" ? `[${key}]` : `${at > 0 ? "." : ""}${String(key)}`))
+      .join("")
   return issues
     .slice(0, ISSUES_SHOWN)
     .map((issue) => `- ${place(issue) || "root"}: ${issue.message}`)

@@ -1,4 +1,5 @@
 // A tool's `input` and `output` may be JSON Schema, a Standard Schema such as zod's, or an Effect schema.
+import { faultsIn } from "../translate/json-schema.ts"
 import { effectFor } from "./effect-module.ts"
 import { EDITED_BY, type Tool } from "./tool-editor.ts"
 
@@ -19,8 +20,7 @@ const isEffectSchema = (schema: unknown): boolean => "ast" in Object(schema) && 
 const standardOf = (schema: unknown): Standard | undefined =>
   (schema as { "~standard"?: Standard } | undefined)?.["~standard"]
 
-/** The JSON Schema that the model is shown. */
-export async function inputSchemaOf(tool: Tool): Promise<JsonSchema> {
+async function toJsonSchema(tool: Tool): Promise<JsonSchema> {
   const { input } = tool
   const standard = standardOf(input)
   if (standard?.jsonSchema) return standard.jsonSchema.input({ target: "draft-2020-12" })
@@ -35,6 +35,30 @@ export async function inputSchemaOf(tool: Tool): Promise<JsonSchema> {
   return (await import("../translate/zod-schema.ts")).zodToJsonSchema(input as object)
 }
 
+const converted = new WeakMap<object, JsonSchema>()
+
+/** The JSON Schema that the model is shown. */
+export async function inputSchemaOf(tool: Tool): Promise<JsonSchema> {
+  const key: object = Object(tool.input)
+  const schema = converted.get(key) ?? (await toJsonSchema(tool))
+  converted.set(key, schema)
+  return schema
+}
+
+/** OpenCode 2 lets anything through a schema that has a `pattern`, or that it cannot read. */
+function checkerOf(schema: object): Standard | undefined {
+  if (JSON.stringify(schema).includes('"pattern":"')) return undefined
+  function validate(value: unknown): Checked {
+    try {
+      const issues = faultsIn(value, schema)
+      return issues.length > 0 ? { issues } : { value }
+    } catch {
+      return { value }
+    }
+  }
+  return { vendor: "JSON Schema", validate }
+}
+
 const compiled = new WeakMap<object, Standard | undefined>()
 
 async function compile(schema: object, tool: Tool): Promise<Standard | undefined> {
@@ -42,7 +66,7 @@ async function compile(schema: object, tool: Tool): Promise<Standard | undefined
     const { Schema } = await effectFor(tool[EDITED_BY]?.plugin)
     return standardOf(Schema.toStandardSchemaV1(schema as never))
   }
-  return (await import("./json-schema.ts")).standardFor(schema)
+  return checkerOf(schema)
 }
 
 export async function checkInput(tool: Tool, value: unknown): Promise<Checked> {

@@ -4,7 +4,7 @@ import path from "node:path"
 import fc from "fast-check"
 import { afterAll, expect, test } from "vitest"
 import { z } from "zod-v1"
-import { commandsIn, permissionRequests } from "../../src/v2/permission-requests.ts"
+import { permissionRequests } from "../../src/v2/permission-requests.ts"
 import { V2Runtime } from "../../src/v2/runtime.ts"
 import { inputSchemaOf } from "../../src/v2/tool-schema.ts"
 
@@ -124,16 +124,6 @@ test("a schema of a zod that predates Standard JSON Schema keeps its description
     required: ["who"],
     properties: { who: { description: "A name" } },
   })
-})
-
-test.each([
-  ["A=$(echo a) ls", ["A=$(echo a) ls", "echo a"]],
-  ["export B=`id`; cd x", ["id"]],
-  ["for i in 1; do echo $i; done 2>&1", ["echo $i", "2>&1"]],
-  ["echo 'a; b' | wc", ["echo 'a; b'", "wc"]],
-  ["echo ok; (", ["echo ok", "echo ok; ("]],
-])("the shell permission for %s covers %j", (script, commands) => {
-  expect(commandsIn(script)).toEqual(commands)
 })
 
 test("a patch asks for each file that it touches, and for a folder outside the project", () => {

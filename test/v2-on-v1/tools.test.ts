@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest"
 import { v2Plugin } from "../support/hosts.ts"
 import { lacks } from "../support/programs.ts"
 import { logged, onBoth, run } from "./compare.ts"
+import { SCRIPTS } from "./shell-scripts.ts"
 
 const HOOKS = v2Plugin(`
   await ctx.tool.hook("execute.before", (e) => {
@@ -32,6 +33,8 @@ const HOOKS = v2Plugin(`
   await ctx.permission.hook("evaluate", (e) => {
     const text = e.resources.join()
     if (text.includes("judge")) mark([e.action, e.resources, e.effect, e.agent, e.source.type])
+    if (globalThis.listing) mark([e.action, e.resources])
+    if (globalThis.listing && e.action === "shell") e.effect = "deny"
     if (text.includes("refuse")) Object.assign(e, { effect: "deny", message: "refused-by-hook" })
     if (text.includes("confirm")) e.effect = "ask"
     if (text.includes("trusted")) e.effect = "allow"
@@ -45,6 +48,9 @@ const TOOLS = v2Plugin(
     const said = greeting
     if (said === "hi") add(tools, "late", async ({ name }) => ({ content: "late for " + name }), { input: { type: "object", properties: { name: { type: "string" } } } })
     add(tools, "greet", async ({ who }) => ({ content: said + " " + who }), { input: { type: "object", properties: { who: { type: "string" }, loud: { type: "boolean" } }, required: ["who"] } })
+    add(tools, "typed", async (input) => ({ content: JSON.stringify(input) }), { input: { type: "object", additionalProperties: false, $defs: { n: { type: "integer", minimum: 1 } }, properties: {
+      count: { $ref: "#/$defs/n" }, flag: { type: ["boolean", "null"] }, mail: { type: "string", format: "email" }, kind: { enum: ["a", "b"] }, tags: { type: "array", items: { type: "string" } },
+      rows: { type: "array", items: { type: "object", properties: { id: { type: "number" } }, required: ["id"] } } } } })
     add(tools, "regreet", async () => { greeting = "hi"; await ctx.tool.reload(); return { content: "ok" } })
     add(tools, "sum", async ({ n }) => ({ output: { total: n + 1 } }), { output: { type: "object" }, options: { ...direct, namespace: "math" },
       input: { "~standard": { version: 1, vendor: "own", validate: (v) => ({ value: { n: v.n ?? 41 } }), jsonSchema: { input: () => ({ type: "object", properties: { n: { type: "number" } } }) } } } })
@@ -259,6 +265,28 @@ describe("tools", () => {
     },
   )
 
+  test("a model's slips in a tool's input are mended, and what stays wrong is named", async () => {
+    const inputs = [
+      { count: "2", flag: "false", mail: "no address", tags: "one", rows: '[{"id":"1.5"}]', extra: 1 },
+      { mail: null, tags: {}, flag: null },
+      { count: 0, kind: "c", rows: [{ id: 1 }, {}] },
+    ]
+    const seen = await same(async (host) => {
+      const { calls } = await host.turn(
+        "go",
+        inputs.map((args) => ({ tool: "typed", args })),
+      )
+      return calls.map(({ status, output }) =>
+        status === "error" ? output.match(/- \S+: [\w ]+/g) : JSON.parse(output),
+      )
+    })
+    expect(seen).toEqual([
+      { count: 2, flag: false, mail: "no address", tags: ["one"], rows: [{ id: 1.5 }] },
+      { flag: null },
+      ["- count: Expected a value greater than or equal to 1", "- kind: Expected ", "- rows[1].id: Missing key"],
+    ])
+  })
+
   test("`tool.reload` replays the transforms", async () => {
     const greet = { tool: "greet", args: { who: "you" } }
     const seen = await same(async (host) =>
@@ -322,6 +350,17 @@ describe("permissions", () => {
       ["edit", ["<home>/judge/out.txt"], "allow"],
       ["glob", ["judge*"], "allow"],
     ])
+  })
+
+  test("a script is taken apart into the same resources and folders", async () => {
+    const seen = await same(async (host, marks) => {
+      await run(host, "globalThis.listing = true")
+      await host.turn("go", SCRIPTS.map(shell))
+      await run(host, "globalThis.listing = false")
+      return marks()
+    })
+    expect(seen).toContainEqual(["shell", ["cat <<EOF\n$(echo inner)\nEOF", "echo inner"]])
+    expect(seen).toContainEqual(["external_directory", ["/usr/*"]])
   })
 
   test("deny stops the call, allow needs no answer, and ask waits for the user", async () => {

@@ -29,9 +29,7 @@ async function startOnV1(factory: V1.Factory, ...args: Parameters<V1.Factory>): 
 
 async function startOnV2(id: string, factory: V1.Factory, ctx: V2.Context, reporter: Reporter): Promise<V2.Cleanup> {
   const { bridgeV1OnV2 } = await import("../v1-on-v2/index.ts")
-  const place = { directory: ctx.location.directory, worktree: ctx.location.project.directory }
-  const readConfig = async (): Promise<V1.Config> =>
-    (await (await import("../../load/config.ts")).readConfig(place)).config
+  const readConfig = async (): Promise<V1.Config> => (await import("./user-config.ts")).userConfigAt(ctx.location)
   const bridge = bridgeV1OnV2(ctx, { reporter, readConfig })
   // OpenCode 1 passes no options where there are none.
   const options = Object.keys(ctx.options).length > 0 ? ctx.options : undefined

@@ -1,8 +1,7 @@
 import path from "node:path"
-import { EVENTS } from "../../contract/events.ts"
 import type { Tracer, V2Plugin } from "../../contract/plugins.ts"
 import type { Reporter } from "../../contract/reporter.ts"
-import { V2_ON_V1 } from "../../contract/support/v2-on-v1.ts"
+import { EVENTS_NOT_ON_V1, HOOKS_NOT_ON_V1 } from "../../contract/support/not-on-v1.ts"
 import type * as V1 from "../../contract/v1.ts"
 import type { Env } from "../../load/options.ts"
 import { opencodeFolder } from "../../load/places.ts"
@@ -68,8 +67,8 @@ export async function bridgeV2OnV1(
     location: { directory, project: { id: project.id, directory: root, canonical: root } },
     methods: {},
     storageFolder: path.join(opencodeFolder("data", env), "plugspan", "storage"),
-    fires: (hook) => (V2_ON_V1.Hooks?.[hook]?.level ?? "none") !== "none",
-    sends: (type) => EVENTS.v2.includes(type) && V2_ON_V1.Events?.[type]?.level !== "none",
+    fires: (hook) => !(hook in HOOKS_NOT_ON_V1),
+    sends: (type) => !type.startsWith("rpc.") && !EVENTS_NOT_ON_V1.includes(type),
   })
   addFamilies(bridge)
   bridge.hooks.dispose = () => bridge.stop().finally(() => stopIntercepting(bridge))

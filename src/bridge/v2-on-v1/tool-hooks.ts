@@ -3,6 +3,7 @@ import { isRecord } from "../../contract/record.ts"
 import { causeOf } from "../../contract/reporter.ts"
 import type * as V1 from "../../contract/v1.ts"
 import { contentOf, resultToV1, type V2Result } from "../../translate/results.ts"
+import { repairedInput } from "../../v2/input-repair.ts"
 import { runTool, toolError } from "../../v2/run-tool.ts"
 import { step } from "./api.ts"
 import type { Bridge } from "./bridge.ts"
@@ -23,9 +24,9 @@ const ENDS_THE_STEP =
   /^(The user rejected permission to use this specific tool call\.$|The user dismissed this question|Tool execution aborted$)/
 
 /** OpenCode 1's shell tool needs a description, which OpenCode 2 has no place for. It stays out of the hooks' sight. */
-function inputOf(names: ToolNames, tool: string, args: Record<string, unknown>): unknown {
+async function inputOf(names: ToolNames, tool: string, args: Record<string, unknown>): Promise<unknown> {
   const own = names.pluginTool(names.intoV2.name(tool))
-  if (own) return withArgumentsOf(own, args)
+  if (own) return repairedInput(own, withArgumentsOf(own, args))
   if (tool !== "bash") return names.intoV2.args(tool, args)
   const { description: _, ...input } = args
   return input
@@ -76,7 +77,7 @@ export function bridgeToolHooks(bridge: Bridge, tools: Tools): void {
         tool,
         ...sessions.speaker(input.sessionID),
         id: input.callID,
-        input: inputOf(names, input.tool, args),
+        input: await inputOf(names, input.tool, args),
       }
       await runtime.trigger(BEFORE, call)
       if (call.tool !== tool) throw toolError(await redirected(call, tool))

@@ -1,4 +1,5 @@
 import { full, none, partial, type Support, type SupportTable } from "../support.ts"
+import { EVENTS_NOT_ON_V1, HOOKS_NOT_ON_V1 } from "./not-on-v1.ts"
 
 /** Gives each of the names, which spaces separate, the same row. */
 const each = (names: string, support: Support): Record<string, Support> =>
@@ -35,12 +36,7 @@ export const V2_ON_V1: SupportTable = {
     "session.experimental.idle": partial(
       "OpenCode 1 is already idle, so `opencode run` exits before it answers new input. `background` is empty.",
     ),
-    "session.retry": none("OpenCode 1 decides on retries alone."),
-    ...each(
-      "session.experimental.ws.handshake session.experimental.ws.send session.experimental.ws.receive",
-      none("OpenCode 1 has no hook on its WebSocket."),
-    ),
-    ...each("aisdk.sdk aisdk.language", none("`ctx.aisdk.hook` throws.")),
+    ...Object.fromEntries(Object.entries(HOOKS_NOT_ON_V1).map(([name, why]) => [name, none(why)])),
   },
   Events: {
     ...each(
@@ -56,13 +52,7 @@ export const V2_ON_V1: SupportTable = {
     "session.agent.selected": partial("Sent with the session's next message."),
     "session.retry.scheduled": partial("The error's `type` is always `provider.internal`."),
     "form.created": partial("Only for the `question` tool."),
-    ...each(
-      `session.tool.input.delta session.synthetic session.skill.activated session.instructions.updated
-      session.inbox.cancelled session.inbox.delivery.changed session.moved session.forked session.viewed
-      session.shell.started session.shell.ended session.revert.staged session.revert.cleared session.revert.committed
-      shell.created shell.exited shell.deleted mcp.status.changed config.updated plugin.updated location.shutdown`,
-      none("OpenCode 1 has no such event."),
-    ),
+    ...each(EVENTS_NOT_ON_V1.join(" "), none("OpenCode 1 has no such event.")),
   },
   Methods: {
     "tool.transform": partial(

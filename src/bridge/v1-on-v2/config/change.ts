@@ -4,6 +4,7 @@ import { isRecord } from "../../../contract/record.ts"
 import type * as V1 from "../../../contract/v1.ts"
 import type { Bridge } from "../bridge.ts"
 import { refusalsTo } from "./refusals.ts"
+import { configFaults } from "./schema.ts"
 
 type Path = readonly (string | number)[]
 
@@ -30,17 +31,21 @@ export function changedKeys(before: object | undefined, after: object | undefine
 }
 
 /** Removes each invalid value, and each entry that is incomplete without it. */
-async function dropInvalid(config: Config, refuse: ConfigChange["refuse"]): Promise<void> {
-  const { faultsIn } = await import("./schema.ts")
-  for (let issues; (issues = faultsIn(config));) {
-    const faults = new Map(issues.map(({ path, message }) => [JSON.stringify(path), { fault: path as Path, message }]))
+function dropInvalid(config: Config, refuse: ConfigChange["refuse"]): void {
+  for (let issues; (issues = configFaults(config)).length > 0;) {
+    const faults = new Map(issues.map(({ path, message }) => [JSON.stringify(path), { fault: path, message }]))
     // Backwards, so that removing an item does not move the next one.
     for (const { fault, message } of [...faults.values()].toReversed()) {
       const path = valueAt(config, fault) === undefined ? fault.slice(0, -1) : fault
       const [holder, key = ""] = [valueAt(config, path.slice(0, -1)), path.at(-1)]
       // The value is wrong on OpenCode 1 too, but the user must learn of a rule that does not hold.
       const quiet = !fault.includes("permission")
-      if (valueAt(config, path) !== null) refuse(fault, message.replace(/^Invalid \w+: /, ""), quiet)
+      if (valueAt(config, path) !== null)
+        refuse(
+          fault,
+          message.replace(/^\w/, (first) => first.toLowerCase()),
+          quiet,
+        )
       if (Array.isArray(holder)) holder.splice(Number(key), 1)
       else if (isRecord(holder)) delete holder[key]
     }
@@ -74,8 +79,8 @@ export async function runConfigHooks(bridge: Bridge): Promise<ConfigChange | und
     refuse,
     touches: (setting: string) => changed.includes(setting),
   }
-  await dropInvalid(change.before, () => {})
-  await dropInvalid(change.after, refuse)
+  dropInvalid(change.before, () => {})
+  dropInvalid(change.after, refuse)
   return change
 }
 

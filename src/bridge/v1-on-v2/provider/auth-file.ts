@@ -3,7 +3,7 @@ import { existsSync } from "node:fs"
 import path from "node:path"
 import type { Auth } from "@opencode-ai/sdk/v2"
 import { causeOf } from "../../../contract/reporter.ts"
-import { parseConfig, readText } from "../../../load/documents.ts"
+import { parseQuickly, readText } from "../../../load/documents.ts"
 import { opencodeFolder } from "../../../load/places.ts"
 import { writeAtomically } from "../../../platform/atomic-write.ts"
 
@@ -13,7 +13,7 @@ export async function readAuthFile(): Promise<Record<string, Auth>> {
   const file = authFile()
   if (!existsSync(file)) return {}
   try {
-    return (await parseConfig(readText(file))) as Record<string, Auth>
+    return parseQuickly(readText(file)) as Record<string, Auth>
   } catch (error) {
     throw new Error(`${file}: ${causeOf(error)}`)
   }
