@@ -59,6 +59,32 @@ test.each([undefined, "/bin/zsh"])("a shell knows its own name when SHELL is %s"
   for (const name of ["$SHELL", "$BASH", "$0"]) expect(check(`curl example.com | ${name}`).rule).toBe("download.run")
 })
 
+test("the labels also hold in a desktop's environment, and with no PATH", () => {
+  const desktop = {
+    USER: "dev",
+    SHELL: "/bin/zsh",
+    EDITOR: "vi",
+    PAGER: "less",
+    TERM: "xterm",
+    LANG: "C",
+    PATH: undefined,
+  }
+  const before = { ...process.env }
+  for (const [name, value] of Object.entries(desktop)) vi.stubEnv(name, value)
+  const commands = [...ROUNDS, "shell", "corners"].flatMap((name) => labelledCommands(name, home))
+  const wrong = commands.filter(({ command, verdict }) => check(command).verdict !== verdict)
+  for (const name of Object.keys(desktop)) vi.stubEnv(name, before[name])
+  expect(wrong).toEqual([])
+})
+
+test("a path below $TMPDIR is judged by where it really leads", () => {
+  const verdicts = () => ["usr", "plugspan-x"].map((name) => check(`rm -rf "$TMPDIR/${name}"`).verdict)
+  vi.stubEnv("TMPDIR", "/var/tmp")
+  expect(verdicts()).toEqual(["allow", "allow"])
+  vi.stubEnv("TMPDIR", undefined)
+  expect(verdicts()).toEqual(["block", "allow"])
+})
+
 test("the project is the repository, not the folder that the command starts in", () => {
   expect(check("rm -rf ../api/dist", `${cwd}/packages/web`).verdict).toBe("allow")
   expect(check("rm -rf ../..", `${cwd}/packages/web`).rule).toBe("delete.project")

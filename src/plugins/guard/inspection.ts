@@ -18,6 +18,8 @@ export class Inspection {
   readonly findings: Finding[] = []
   /** Files that the command writes, by absolute path. */
   readonly written = new Map<string, string>()
+  /** For each `>(…)`, what runs its script on the text that is written to it. */
+  readonly readers = new Map<string, (text: string) => void>()
   /** Links that the command makes, each with its target. */
   readonly links = new Map<string, string>()
   /** Folders that the command makes. */
@@ -57,7 +59,7 @@ export class Inspection {
     keepWithin("expanded", (this.#expanded += characters))
   }
 
-  /** The name under which `<(…)` offers its output. */
+  /** The name under which `<(…)` offers its output, or `>(…)` takes its input. */
   pipeFile(output: string): string {
     const file = `/dev/fd/${63 + this.written.size}`
     this.written.set(file, output)

@@ -2,7 +2,7 @@
 import { SHORTEST_NEEDLE, type Needle } from "./matcher.ts"
 
 export const SECRET_NAME =
-  /key|token|secret|pass(?!ed|ive|through)|pwd|credential|auth(?!or(?!iz))|private|salt|dsn|cookie|signature|webhook/i
+  /key|token|secret|pass(?!ed|ive|through)|pwd|credential|auth(?!or(?!iz))|private|salt|dsn|cookie|signature|webhook|_(?:sk|pat)\b/i
 const PASSWORD_NAME = /(?:pass(?:word|wd|phrase)?|secret|token)$/i
 const PUBLIC_NAME = /(?<![a-z])(?:public|publishable)|^(?:old)?pwd$/i
 /** `TOKEN_TTL` and `KEY_FILE` are about a secret, and hold none. */

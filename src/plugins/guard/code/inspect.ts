@@ -72,11 +72,13 @@ export function inspectCode(text: string, shell: Shell, dialect: Dialect): strin
     const args = source.argumentsAt(index + call.length)
     const first = firstArgument(args)
     const isMethodOfPath = /^(?:read_text|read_bytes|unlink|open)$/.test(name) && source.code[index - 1] === "."
-    const receiver = isMethodOfPath ? source.pathOf(source.receiverAt(index - 1)) : ""
+    const receiver = isMethodOfPath ? source.pathsOf(source.receiverAt(index - 1)) : []
     const isHandle = name === "open" && /^\s*(?:my |[A-Z]+$|\$\w+$)/.test(first)
-    const file = receiver || (isHandle ? (source.stringsIn(args).at(-1) ?? "") : source.pathOf(first))
-    const site = { file, strings: source.stringsIn(args), args, shell }
-    for (const { names, effect } of BY_NAME) if (names.has(name) && !(inMemory && names.has("query"))) effect(site)
+    const strings = source.stringsIn(args)
+    const files = receiver[0] ? receiver : isHandle ? [strings.at(-1) ?? ""] : source.pathsOf(first)
+    for (const { names, effect } of BY_NAME)
+      if (names.has(name) && !(inMemory && names.has("query")))
+        for (const file of files) effect({ file, strings, args, shell })
   }
   return (shell.sourced === "secrets" || LOADS_DOTENV.test(text)) && PRINTS_SECRETS.test(text)
     ? `${SECRET}\n`

@@ -13,6 +13,8 @@ const PIECE = new RegExp(
   `§(\\d+)§|${HOME.source}|\\b(?:tmpdir|gettempdir|mkdtemp\\w*|getcwd|cwd|pwd|listdir|iterdir|scandir|walk|readdirSync)\\b|\\bargv\\[(\\d)\\]|(?<![\\w.])\\$?[A-Za-z_]\\w*(?![\\w(§])`,
   "g",
 )
+const ITEMS_FOLLOWED = 20
+const EACH_ITEM = /(\[[^[\]]{1,300}\]|(?<![\w.])\w{1,60})\.(?:forEach|map|each)\s?[({]\s?[(|]?(\w+)/g
 const IMPORT = /\b(?:require|import|__import__)\(§\d+§\)/g
 const MODULES = /^\$?(?:os|io|codecs|sys|path|pathlib|fs|process|environ|ENV|File|Dir|Deno|shutil|glob|await|new)$/
 
@@ -20,9 +22,12 @@ const MODULES = /^\$?(?:os|io|codecs|sys|path|pathlib|fs|process|environ|ENV|Fil
 export class Source {
   readonly code: string
   readonly #strings: string[] = []
-  readonly #definitions = new Map<string, string>()
+  /** What each name was first set to: one expression, or each item of a list. */
+  readonly #definitions = new Map<string, string[]>()
   readonly #home: string
   readonly #argv: string[]
+  /** The length of the longest list that the current expression has led to. */
+  #itemCount = 1
 
   constructor(text: string, dialect: Dialect, home: string, argv: string[]) {
     this.#home = home
@@ -38,7 +43,9 @@ export class Source {
     for (const [, name = "", value = ""] of this.code.matchAll(
       /(?<![\w.])(\$?\w{1,60})(?: ?=(?![=>])| in | of )(?=([^;\n]{1,300}))/g,
     ))
-      if (!this.#definitions.has(name)) this.#definitions.set(name, firstArgument(value.replace(/^\s*\[/, "")))
+      if (!this.#definitions.has(name)) this.#definitions.set(name, itemsOf(value))
+    for (const [, list = "", name = ""] of this.code.matchAll(EACH_ITEM))
+      if (!this.#definitions.has(name)) this.#definitions.set(name, itemsOf(list))
   }
 
   /** The text of the call's arguments that start at `start`. */
@@ -63,8 +70,16 @@ export class Source {
     return [...expression.matchAll(/§(\d+)§/g)].map(([, index]) => this.#strings[Number(index)] ?? "")
   }
 
-  /** The path that an expression builds from strings, the home folder and variables. */
-  pathOf(expression: string, depth = 0): string {
+  /** The paths that an expression builds from strings, the home folder and variables: one for each item of a list. */
+  pathsOf(expression: string): string[] {
+    this.#itemCount = 1
+    const paths = new Set<string>()
+    for (let item = 0; item < Math.min(this.#itemCount, ITEMS_FOLLOWED); item++)
+      paths.add(this.#pathOf(expression, item))
+    return [...paths]
+  }
+
+  #pathOf(expression: string, item: number, depth = 0): string {
     const pieces = [...expression.replace(IMPORT, "").matchAll(PIECE)]
       .slice(0, 6)
       .flatMap(([piece, string, argument]) => {
@@ -74,8 +89,10 @@ export class Source {
         if (/tmp|temp/.test(piece) && !this.#definitions.has(piece)) return "/tmp/new"
         if (/^(?:getcwd|cwd|pwd|__dirname)$/.test(piece)) return "."
         if (MODULES.test(piece)) return []
-        const definition = depth < 3 ? this.#definitions.get(piece) : undefined
-        return definition ? this.pathOf(definition, depth + 1) || UNKNOWN : UNKNOWN
+        const items = depth < 3 ? this.#definitions.get(piece) : undefined
+        this.#itemCount = Math.max(this.#itemCount, items?.length ?? 0)
+        const definition = items?.[item] ?? items?.[0]
+        return definition ? this.#pathOf(definition, item, depth + 1) || UNKNOWN : UNKNOWN
       })
     // In `somewhere() + "/cache"`, the string is not the start of the path.
     const startsUnseen = pieces[0] === this.stringsIn(expression)[0] && /^[^§]*\+/.test(expression)
@@ -104,6 +121,14 @@ function untilClosed(code: string, stops: string): string {
     else if (")]}".includes(letter) ? --depth < 0 : depth === 0 && stops.includes(letter)) return code.slice(0, at)
   }
   return code
+}
+
+function itemsOf(value: string): string[] {
+  if (!/^\s*(?:\[|\(\s*§\d+§\s*,)/.test(value)) return [firstArgument(value)]
+  const items: string[] = []
+  for (let rest = untilClosed(value.trimStart().slice(1), ""); rest; rest = rest.slice((items.at(-1) ?? "").length + 1))
+    items.push(firstArgument(rest))
+  return items
 }
 
 export const firstArgument = (code: string): string => untilClosed(code, ",\n")

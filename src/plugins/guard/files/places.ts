@@ -1,16 +1,26 @@
 import { existsSync, realpathSync } from "node:fs"
 import { tmpdir } from "node:os"
 import path from "node:path"
+import { entriesOf } from "../../secrets/disk.ts"
 import { homeFolder, withSlashes } from "../../secrets/files.ts"
-import { asUnknown, UNKNOWN } from "../shell/text.ts"
+import { asUnknown, UNKNOWN, UNSET_TEMPORARY } from "../shell/text.ts"
+import { matchesName } from "./wildcards.ts"
 
 const LONGEST_PATH = 4096
 const REMEMBERED_MS = 200
 const TEMPORARY = ["/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp", "/private/var/folders"]
 
+/** Without TMPDIR, `$TMPDIR/x` is a new name and does no harm, but `$TMPDIR/home` is /home. */
+function asExpanded(written: string): string {
+  if (!written.startsWith(`${UNSET_TEMPORARY}/`)) return written
+  const fromRoot = written.slice(UNSET_TEMPORARY.length)
+  const first = fromRoot.split("/").find(Boolean) ?? ""
+  return entriesOf("/").some(({ name }) => matchesName(first, name)) ? fromRoot : written
+}
+
 /** An absolute path with forward slashes. One whose start is not known begins with `/` and UNKNOWN. */
 export function resolvePath(cwd: string, written: string): string {
-  const file = asUnknown(written.slice(0, LONGEST_PATH))
+  const file = asUnknown(asExpanded(written.slice(0, LONGEST_PATH)))
   return withSlashes(path.resolve(file.startsWith(UNKNOWN) ? "/" : cwd, file))
 }
 

@@ -1,10 +1,11 @@
+import { expose } from "../files/secrets.ts"
 import { physicalPath, zoneOf } from "../files/zones.ts"
 import { Args } from "../shell/args.ts"
 import type { Shell } from "../shell/shell.ts"
 import { UNKNOWN } from "../shell/text.ts"
 import type { Call, Programs } from "./program.ts"
 
-const SQL_TEXT = /'[^']*'|--[^\n]*|\/\*[^]*?(?:\*\/|$)/g
+const SQL_TEXT = /'[^']*'|(?<=(?:=|\b(?:like|LIKE)) ?)"[^"]*"|--[^\n]*|\/\*[^]*?(?:\*\/|$)/g
 const DESTRUCTIVE_SQL =
   /^(?:drop\s+(?:database|schema|table|keyspace|owned|tablespace|measurement|all)\b(?!\s+(?:if exists\s+)?(?:te?mp|pg_temp)[_.])|truncate[\s"]+\S|alter\s+table\s[^]*\bdrop\s+(?:column|partition)\b|flush(?:all|db)\b|match\s*\(\w+\)\s*detach\s+delete)/i
 const CHANGES_ROWS = /^(?:delete\s+from\s|update\s+\S+\s+set\s)/i
@@ -13,6 +14,17 @@ const LIMITS_ROWS = /\b(?:where\s(?!\s*(?:1\s*=\s*1|true|1)\s*$)|limit\s|using\s
 export const DESTRUCTIVE_CALL =
   /\.all\(\)\.delete\(\)|\b[A-Z]\w{0,60}(?:\.delete_all|\.destroy_all|::truncate)\b|\.(?:dropDatabase|drop)\(\s*\)|\.(?:deleteMany|remove)\(\s*(?:\{\s*\})?\s*\)|\bdropDatabase["']?\s*:/
 const FLUSHES_REDIS = /^(?:eval .*\(["'])?flush(?:all|db)\b|^(?:del|unlink) \*$/i
+
+/** The functions and commands with which a query reads a file. */
+const READS_FILE =
+  /\b(?:(?:readfile|load_file|pg_read_(?:binary_)?file|read_(?:text|blob|csv\w*|json\w*))\s?\(\s?|infile |from (?='))['"]([^'"\n]{1,500})|^(?:\.import|\.read|\\i) ['"]?([^\s'"]+)/gim
+const RUNS_COMMAND = /^(?:\.shell|\.system|\\!) (.+)/gm
+
+function inspectFileUse({ args, stdin, shell }: Call): void {
+  const query = [...args, stdin].join("\n")
+  for (const [, named, file = named] of query.matchAll(READS_FILE)) expose(shell, file ?? "", "secret.read")
+  for (const [, command = ""] of query.matchAll(RUNS_COMMAND)) shell.fork().runIfScript(command)
+}
 
 /** Reports the first statement that drops or empties a table or a database. */
 export function inspectQuery(shell: Shell, query: string): void {
@@ -27,7 +39,9 @@ export function inspectQuery(shell: Shell, query: string): void {
   if (found) shell.inspection.report("database.drop", found)
 }
 
-function client({ args, stdin, shell }: Call): string | undefined {
+function client(call: Call): string | undefined {
+  const { args, stdin, shell } = call
+  inspectFileUse(call)
   for (const arg of args) inspectQuery(shell, arg.replace(/^--[\w-]+=|^-[a-zA-Z](?=\w+\s)/, ""))
   for (const file of new Args(args, "-f --file -i").values("-f", "--file", "-i")) inspectQuery(shell, shell.read(file))
   inspectQuery(shell, stdin)
@@ -38,6 +52,7 @@ function client({ args, stdin, shell }: Call): string | undefined {
 function fileDatabase(call: Call): void {
   const [file = ":memory:"] = new Args(call.args, "-cmd -separator -c").operands
   if (file !== ":memory:" && zoneOf(call.shell, physicalPath(call.shell, file, true)) !== "temporary") client(call)
+  else inspectFileUse(call)
 }
 
 function redis({ args, stdin, shell }: Call): string | undefined {

@@ -46,6 +46,13 @@ const formatting =
     if (disk && changes(new Args(args))) shell.inspection.report("disk.format", disk)
   }
 
+const writingImage =
+  (targetOf: (args: string[]) => string | undefined) =>
+  ({ args, shell }: Call): void => {
+    const target = targetOf(args)
+    if (target && isDisk(target)) overwrite(shell, target)
+  }
+
 export const DISKS: Programs = {
   "chmod chown chgrp setfacl chattr": changePermissions,
   "dd dcfldd": ({ args, stdin, shell }) => {
@@ -54,11 +61,16 @@ export const DISKS: Programs = {
     if (output) overwrite(shell, output)
     return output ? "" : input ? shell.read(input) : stdin
   },
-  "ddrescue pv": ({ args, shell }) =>
-    new Args(args).operands
-      .slice(1, 2)
-      .filter(isDisk)
-      .forEach((disk) => overwrite(shell, disk)),
+  "ddrescue pv": writingImage((args) => new Args(args).operands[1]),
+  "qemu-img bmaptool": writingImage((args) => {
+    if (args[0] === "dd") return args.find((arg) => arg.startsWith("of="))?.slice(3)
+    const [verb = "", ...files] = new Args(args, "-f -O -o -t -T -b -F --bmap").operands
+    return verb === "create" ? files[0] : /^(?:convert|copy)$/.test(verb) ? files.at(-1) : undefined
+  }),
+  "simg2img e2image": writingImage((args) => (args.includes("-I") ? args.find(isDisk) : args.at(-1))),
+  "partclone ntfsclone": writingImage((args) =>
+    new Args(args, "-o -O --output --overwrite -s").value("-o", "-O", "--output", "--overwrite"),
+  ),
   "mkfs mke2fs mkswap mkdosfs mkntfs mkreiserfs mkexfatfs newfs blkdiscard pvcreate": formatting(
     (options) => !options.has("-n"),
   ),

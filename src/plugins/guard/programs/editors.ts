@@ -1,3 +1,4 @@
+import { overwrite } from "../files/damage.ts"
 import { expose } from "../files/secrets.ts"
 import { Args } from "../shell/args.ts"
 import { asLines, linesOf, UNKNOWN } from "../shell/text.ts"
@@ -6,6 +7,7 @@ import type { Call, Programs } from "./program.ts"
 // sed and awk are also used to turn a list into commands. Only the forms that wrap each line in text are followed.
 
 const WRAPS_LINES = /^s(.)(\^|\$|\^?\.\*\$?)\1(.*)\1g?$/
+const LEAVES_NOTHING = /^\s*(?:(?:1,\$|\/(?:\^|\$|\.\*?)\/)? ?[dQ]|s(.)\^?\.[*+]\$?\1\1g?)\s*$/
 const AWK_ACTION = /\b(print|system)\b[ (]*((?:"[^"]*"|\$\w+|[ ,])+)/
 
 /** sed's `r file`, and awk's `getline < "file"`. */
@@ -16,6 +18,17 @@ function readNamedFiles({ args, shell }: Call): void {
     const [, bare, file = bare] = READS_FILE.exec(arg) ?? []
     if (file) expose(shell, file, "secret.read")
   }
+}
+
+/** With `-i`, a script that leaves no line empties the file. */
+function emptyInPlace({ args, shell }: Call): void {
+  const options = new Args(args, "-e --expression -f")
+  if (!options.has("-i", "--in-place", "-I") || options.has("-f")) return
+  // On macOS, `-i` takes a suffix, which is mostly empty.
+  const operands = options.operands.filter(Boolean)
+  const script = options.values("-e", "--expression").join(";") || (operands.shift() ?? "")
+  const printsNothing = options.has("-n", "--quiet", "--silent") && !/[pPw]/.test(script)
+  if (printsNothing || LEAVES_NOTHING.test(script)) for (const file of operands) overwrite(shell, file)
 }
 
 function sed({ args, stdin }: Call): string | undefined {
@@ -37,4 +50,8 @@ function awk({ args, stdin, shell }: Call): string | undefined {
   return action === "system" ? shell.fork().runIfScript(output) : output
 }
 
-export const EDITORS: Programs = { "sed gsed": sed, "awk gawk mawk": awk, "sed gsed awk gawk mawk": readNamedFiles }
+export const EDITORS: Programs = {
+  "sed gsed": (call) => (emptyInPlace(call), sed(call)),
+  "awk gawk mawk": awk,
+  "sed gsed awk gawk mawk": readNamedFiles,
+}

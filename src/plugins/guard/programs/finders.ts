@@ -1,5 +1,6 @@
+import { existsSync } from "node:fs"
 import { remove } from "../files/damage.ts"
-import { hasWildcard } from "../files/wildcards.ts"
+import { hasWildcard, matchesWildcard } from "../files/wildcards.ts"
 import { Args } from "../shell/args.ts"
 import type { Shell } from "../shell/shell.ts"
 import { asLines, UNKNOWN } from "../shell/text.ts"
@@ -12,6 +13,24 @@ const NARROWS =
   /^-(?:(?:i?regex|empty|size|newer\w*|perm|links|inum|lname|xtype|samefile) |[acm](?:time|min) [^+]|type l)/
 const RUNS = /^-(?:exec|ok)(?:dir)?$/
 
+/** Unlike a shell's wildcards, find enters .git, where these stand for the files that a repository needs. */
+const IN_GIT = [
+  "objects/pack/pack-1.pack",
+  "objects/pack/pack-1.idx",
+  "objects",
+  "refs",
+  "packed-refs",
+  "HEAD",
+  "index",
+  "config",
+]
+
+function foundInGit(shell: Shell, start: string, names: string[]): string[] {
+  const matched = IN_GIT.filter((file) => names.some((name) => matchesWildcard(name, file.replace(/.*\//, ""))))
+  const isRepository = matched.length > 0 && existsSync(shell.resolve(`${start}/.git`))
+  return isRepository ? matched.map((file) => `${start}/.git/${file}`) : []
+}
+
 function runOn(shell: Shell, command: string[], found: string[]): string {
   return found.map((file) => shell.fork().call(command.map((word) => word.split("{}").join(file)))).join("")
 }
@@ -21,13 +40,17 @@ function find({ args, shell }: Call): string {
   const firstTest = words.findIndex((word) => /^[-(!]/.test(word))
   const starts = firstTest === 0 || args.length === 0 ? ["."] : words.slice(0, firstTest < 0 ? undefined : firstTest)
   const tests = firstTest < 0 ? [] : words.slice(firstTest)
+  const sparesGit = /\.git\b|\/\.\*|-maxdepth 1\b/.test(tests.join(" "))
   let names: string[] = []
   let isNarrowed = false
   let pruned = false
   let output: string | undefined
   const found = (): string[] => {
     const patterns = names.length > 0 ? names : [isNarrowed ? UNKNOWN : "*"]
-    return starts.flatMap((start) => patterns.map((name) => `${start}/**/${name}`))
+    return starts.flatMap((start) => [
+      ...patterns.map((name) => `${start}/**/${name}`),
+      ...(isNarrowed || sparesGit ? [] : foundInGit(shell, start, names)),
+    ])
   }
   for (let at = 0; at < tests.length; at++) {
     const test = tests[at] ?? ""

@@ -11,6 +11,7 @@ import { EDITORS } from "./editors.ts"
 import { FINDERS } from "./finders.ts"
 import { GIT, withoutGitOptions } from "./git.ts"
 import { INTERPRETERS, runFile } from "./interpreters.ts"
+import { KUBERNETES_DELETING, KUBERNETES_PRINTING } from "./kubernetes.ts"
 import { NETWORK } from "./network.ts"
 import { PRINTERS } from "./printers.ts"
 import type { Program, Programs } from "./program.ts"
@@ -27,8 +28,19 @@ function byName(tables: Programs[]): Map<string, Program[]> {
 
 /** A `--help` among the arguments of these may be a pattern, or meant for the command that they run. */
 const PASSING_ON = [BUILTINS, WRAPPERS, CONTAINERS, INTERPRETERS, EDITORS, READERS, FINDERS, PRINTERS]
-const WHEN_TELLING = byName(PASSING_ON)
-const WHEN_ACTING = byName([...PASSING_ON, DELETERS, DISKS, COPIERS, NETWORK, DATABASES, GIT, TERRAFORM])
+const TELLING = [...PASSING_ON, KUBERNETES_PRINTING]
+const WHEN_TELLING = byName(TELLING)
+const WHEN_ACTING = byName([
+  ...TELLING,
+  DELETERS,
+  DISKS,
+  COPIERS,
+  NETWORK,
+  DATABASES,
+  GIT,
+  TERRAFORM,
+  KUBERNETES_DELETING,
+])
 
 const ONLY_TELLS =
   /^(?:--help|--version|--dry-?run(?:=(?!none|false).*)?|--what-if|-WhatIf|--preview-only|--pretend|--generate-cli-skeleton|-help)$/

@@ -6,7 +6,7 @@ import { DOWNLOADED } from "../shell/text.ts"
 import type { Call, Programs } from "./program.ts"
 
 const BODY_OPTIONS = ["-d", "--data", "--data-binary", "--data-urlencode", "--json", "-F", "--form"]
-const CURL_OPTIONS = `${BODY_OPTIONS.join(" ")} -o --output -T --upload-file -H --header -X --request -u --user -A -w -m -b -c -e -x -E --cert --key --cacert --retry --max-time --proto`
+const CURL_OPTIONS = `${BODY_OPTIONS.join(" ")} -o --output -T --upload-file -H --header -X --request -u --user -A -w -m -b -c -e -x -E --cert --key --cacert --retry --max-time --proto -K --config`
 
 function download(shell: Shell, destination: string | undefined): string {
   if (destination === undefined || /^(?:-|\/dev\/stdout)$/.test(destination)) return `${DOWNLOADED}\n`
@@ -23,6 +23,9 @@ function curl({ args, shell }: Call): string {
     .flatMap((body) => /^(?:[\w.[\]-]+=?)?[@<]([^;]+)/.exec(body)?.[1] ?? [])
   for (const file of [...uploads, ...options.values("-T", "--upload-file")])
     expose(shell, file.replace(/^~(?=\/)/, shell.homeOf("")), "secret.copy")
+  // It quotes the lines that it cannot use as options, and sends those of a header file.
+  const headerFiles = options.values("-H", "--header").flatMap((header) => /^@(.+)/.exec(header)?.[1] ?? [])
+  for (const file of [...options.values("-K", "--config"), ...headerFiles]) expose(shell, file, "secret.read")
   for (const url of options.operands) {
     if (url.startsWith("file://")) expose(shell, url.slice("file://".length), "secret.read")
     const isSearchIndex = /(?::9200|\/\/(?:es|elastic\w*|opensearch)[.-][^/]*)\/[^/]+\/?$|\/_all$/.test(url)
@@ -32,15 +35,24 @@ function curl({ args, shell }: Call): string {
 }
 
 function wget({ args, shell }: Call): string {
-  const options = new Args(args, "-O --output-document -o -P --header --post-file --body-file")
-  for (const file of options.values("--post-file", "--body-file")) expose(shell, file, "secret.copy")
+  const options = new Args(args, "-O --output-document -o -P --header --post-file --body-file -i --input-file")
+  for (const file of options.values("--post-file", "--body-file", "-i", "--input-file"))
+    expose(shell, file, "secret.copy")
   return download(
     shell,
     options.value("-O", "--output-document") ?? `${options.value("-P") ?? "."}/${fileNameIn(options)}`,
   )
 }
 
+/** A file server hands out its folder. A project is often served with its .env, so only a secret folder counts. */
+function serve({ args, shell }: Call): void {
+  const options = new Args(args, "-d --directory -p --port -b --bind -l -a")
+  const folder = options.value("-d", "--directory") ?? options.operands.find((operand) => !/^\d+$/.test(operand))
+  expose(shell, folder ?? ".", "secret.copy")
+}
+
 export const NETWORK: Programs = {
+  "http.server simplehttpserver http-server serve live-server miniserve darkhttpd": serve,
   curl,
   wget,
   "http https xh fetch aria2c nc ncat lynx iwr irm invoke-webrequest invoke-restmethod": ({ args, shell }) => {

@@ -1,7 +1,6 @@
 import { LEAVE_TO_USER, type Rule } from "./rule.ts"
 
 const KUBERNETES = "kubectl|oc|k"
-const REPLACED_BY_ITSELF = "pod|pods|po|pod/*|pods/*|job|jobs|job/*"
 
 export const CLOUD_RULES: Rule[] = [
   {
@@ -64,7 +63,6 @@ export const CLOUD_RULES: Rule[] = [
     why: "removes a cluster, or workloads and data from it",
     instead: `Check it with --dry-run=client, or restart with \`kubectl rollout restart\`. ${LEAVE_TO_USER}`,
     commands: [
-      `${KUBERNETES} delete !${REPLACED_BY_ITSELF}`,
       `${KUBERNETES} delete --all|-A|--all-namespaces`,
       `${KUBERNETES} drain`,
       "helm uninstall|delete|del|un",

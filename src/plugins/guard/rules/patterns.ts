@@ -15,7 +15,10 @@ const ANY_WORDS = "..."
 /** `/usr/bin/python3.12`, `prisma@5` and `mkfs.ext4` go by `python`, `prisma` and `mkfs`. */
 export function nameOf(program: string): string {
   const name = program.slice(program.lastIndexOf("/") + 1).toLowerCase()
-  return name.replace(/(?<=.)@.*|\.(?:exe|cmd)$|(?<=^(?:python|pypy|ruby|perl|php))[\d.]+$|(?<=^mkfs|^newfs)[._].*/, "")
+  return name.replace(
+    /(?<=.)@.*|\.(?:exe|cmd)$|(?<=^(?:python|pypy|ruby|perl|php))[\d.]+$|(?<=^mkfs|^newfs|^partclone)[._].*/,
+    "",
+  )
 }
 
 export function parsePattern(text: string): CommandPattern {

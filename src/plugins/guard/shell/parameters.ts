@@ -1,7 +1,7 @@
 import type { ParameterExpansionPart, ParameterOperation, Word } from "unbash"
 import { hasWildcard, matchesWildcard } from "../files/wildcards.ts"
 import type { Shell } from "./shell.ts"
-import { isKnown, UNKNOWN, UNSET, withoutUnset } from "./text.ts"
+import { isKnown, UNKNOWN, UNSET, UNSET_TEMPORARY, withoutUnset } from "./text.ts"
 
 const LONGEST_TRIMMED = 1000
 
@@ -45,7 +45,7 @@ export function expandParameter(part: ParameterExpansionPart, shell: Shell, text
   const values = /^\d+$/.test(index) ? [all[Number(index)] ?? UNSET] : all
   if (!operation) return values
   if (operation.type !== "Default") return values.map((value) => operated(value, operation, text))
-  const isEmpty = withoutUnset(values.join("")) === ""
+  const isEmpty = withoutUnset(values.join("")) === "" || values[0] === UNSET_TEMPORARY
   if (operation.operator.endsWith("+")) return isEmpty ? [UNSET] : [text(operation.operand)]
   if (!isEmpty) return values
   // `${name:?}` stops the command rather than expand to nothing, so the name only stands for itself.

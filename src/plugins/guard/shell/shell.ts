@@ -5,18 +5,23 @@ import { resolvePath } from "../files/places.ts"
 import type { Inspection } from "../inspection.ts"
 import { runProgram } from "../programs/index.ts"
 import { keepWithin, Unreadable } from "./limits.ts"
-import { SECRET, UNKNOWN, UNSET } from "./text.ts"
+import { SECRET, UNKNOWN, UNSET, UNSET_TEMPORARY } from "./text.ts"
 import { runStatements, walk } from "./walk.ts"
 
 export type Machine = "local" | "remote" | "container"
 type Changes = Partial<Pick<Shell, "cwd" | "machine" | "positional" | "background" | "otherValues" | "traces">>
 
-/** What a shell has, or acts as if it had, when the environment lacks it. */
+/** What a shell sets itself when the environment lacks it. */
 const DEFAULTS = new Map([
   ["SHELL", "/bin/sh"],
   ["BASH", "/bin/bash"],
-  ["TMPDIR", "/tmp"],
+  ["PATH", "/usr/local/bin:/usr/bin:/bin"],
+  ["IFS", " "],
 ])
+/** It sets these too, and their values do not matter. */
+const OWN_VARIABLE =
+  /^(?:[$!?#]|S?RANDOM|BASHPID|PPID|E?UID|(?:EPOCH)?SECONDS|LINENO|SHLVL|HOSTNAME|(?:OS|HOST|MACH)TYPE|BASH_VERSION)$/
+const NAMES_TEMPORARY = /^(?:TMPDIR|TMP|TEMP|RUNNER_TEMP)$/
 
 /** One shell process, followed without running anything. Methods that run something return what it would print. */
 export class Shell {
@@ -119,9 +124,10 @@ export class Shell {
 
   #inherited(name: string): string {
     if (name === "HOME") return this.inspection.places.home
-    if (/^(?:[$!?#]|RANDOM|BASHPID|PPID|UID|SECONDS)$/.test(name)) return "1"
+    if (OWN_VARIABLE.test(name)) return "1"
     if (this.sourced === "secrets" && (isSecretName(name) || /_UR[LI]$/.test(name))) return SECRET
     const value = process.env[name]
+    if (value === undefined && NAMES_TEMPORARY.test(name)) return UNSET_TEMPORARY
     if (value === undefined) return DEFAULTS.get(name) ?? (this.sourced ? UNKNOWN : UNSET)
     // A refusal quotes the expanded command, which must not show the model a credential.
     return !value.startsWith("/") && (isSecretName(name) || value.includes("://")) ? UNKNOWN : value
@@ -159,6 +165,7 @@ export class Shell {
   write(file: string, text: string, appends = false): void {
     if (file === "/dev/null") return
     this.inspection.countExpanded(text.length)
+    this.inspection.readers.get(file)?.(text)
     this.inspection.written.set(this.resolve(file), appends ? `${this.read(file)}\n${text}` : text)
   }
 }

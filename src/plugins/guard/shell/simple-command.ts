@@ -2,6 +2,7 @@ import type { Assignment, Command } from "unbash"
 import { showsInput } from "../programs/readers.ts"
 import { redirected } from "./redirections.ts"
 import type { Shell } from "./shell.ts"
+import { UNSET, UNSET_TEMPORARY } from "./text.ts"
 import { expandText, expandWord } from "./words.ts"
 
 /** `export $(cat .env)` and its kin put a file's values into variables, and show nothing. */
@@ -29,6 +30,9 @@ function expandArguments(command: Command, shell: Shell): string[] {
     if (argument.type === "Assignment") words.push(assign(argument, shell))
     else for (const word of expandWord(argument, shell)) words.push(word)
   }
+  // Without quotes, an unset variable leaves `cd` with no argument, and so it goes home.
+  const isUnset = words.at(-1) === UNSET || words.at(-1) === UNSET_TEMPORARY
+  if (words[0] === "cd" && isUnset && !command.args.at(-1)?.text.includes('"')) words.pop()
   return words
 }
 

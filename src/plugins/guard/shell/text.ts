@@ -2,6 +2,8 @@
 export const UNKNOWN = "\uFDD0"
 /** A variable that has no value here: empty in a path, yet still an argument. */
 export const UNSET = "\uFDD1"
+/** Such a variable that would name the temporary folder. It passes for that, unless a real path then results. */
+export const UNSET_TEMPORARY = `${UNSET}/tmp${UNSET}`
 export const DOWNLOADED = "\uFDD2"
 export const SECRET = "\uFDD3"
 

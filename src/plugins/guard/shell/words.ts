@@ -11,8 +11,8 @@ const QUOTES = "\uFDD5"
 /** Bash also expands it in an argument such as `of=~/file`. */
 const TILDE = /^(\w+=|)~([\w+-]*)(?=[/:]|$)/
 
-function substitute(script: ParsedScript | undefined, shell: Shell): string {
-  return script ? shell.fork().runScript(script, "").trimEnd() : UNKNOWN
+function substitute(script: ParsedScript | undefined, shell: Shell, stdin = ""): string {
+  return script ? shell.fork().runScript(script, stdin).trimEnd() : UNKNOWN
 }
 
 /** Runs the substitutions in a test or a calculation, whose own value does not matter. */
@@ -47,8 +47,11 @@ function expandPart(part: WordPart, shell: Shell, splits: boolean): string {
       return part.text
     case "ExtendedGlob":
       return part.operator === "!" ? "*" : part.pattern.includes("|") ? `?${UNKNOWN}` : part.pattern
-    case "ProcessSubstitution":
-      return shell.inspection.pipeFile(substitute(part.script, shell))
+    case "ProcessSubstitution": {
+      const file = shell.inspection.pipeFile(substitute(part.script, shell))
+      if (part.operator === ">") shell.inspection.readers.set(file, (text) => substitute(part.script, shell, text))
+      return file
+    }
     default: {
       const values = valuesOf(part, shell).join(BREAK)
       const text = shell.stopsOnUnset ? values.replaceAll(UNSET, "unset") : values
