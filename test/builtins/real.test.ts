@@ -41,7 +41,12 @@ describe.each(["v1", "v2"] as const)("the built-ins on the real OpenCode %s", (a
       "dev.conf": "\uFEFFGREETING=\"héllo ${USER_NAME:-you}\"\r\nRAW='${kept}'\r\n",
       "PLAN.md": `Step nine is next, with ${SECRET}.`,
       ".opencode/plugins/stop.ts": v2Plugin(`await ctx.tool?.hook("execute.before", (event) => {
-        if (event.input?.command === "echo stopped") throw new Error("not-this-one")
+        if (event.input?.command === "echo watched") globalThis.stoppedIn = event.sessionID
+        if (/^echo (stopped|watched)$/.test(event.input?.command)) throw new Error("not-this-one")
+      })
+      await ctx.session?.hook("model.request", ({ sessionID }) => {
+        const { execSync } = process.getBuiltinModule("node:child_process")
+        if (globalThis.stoppedIn === sessionID) mark(execSync("grep -rh " + sessionID + " ~/.local/state/plugspan || :") + "")
       })
       await ctx.tool?.hook("execute.after", (event) => event.tool === "read" && new Promise((go) => setTimeout(go, 100)))
       await ctx.tool?.transform((tools) => tools.add({
@@ -90,6 +95,11 @@ describe.each(["v1", "v2"] as const)("the built-ins on the real OpenCode %s", (a
     expect(lines[2]).toMatchObject({ agent: "build", error: "not-this-one", input: { command: "echo stopped" } })
     expect(JSON.stringify(lines)).not.toContain("not-known-before")
     expect(git(host.directory, "status", "--porcelain", "-uall")).not.toContain("audit")
+  })
+
+  test("audit has logged another plugin's refusal before the model is told of it", async () => {
+    await host.turn("go", [shell("echo watched")])
+    expect(host.marks()).toEqual([expect.stringContaining('"outcome":"blocked"')])
   })
 
   test.runIf(as === "v2")("audit logs the calls inside code mode", async () => {

@@ -106,6 +106,21 @@ describe.each(["v1", "v2"] as const)("the guard on the real OpenCode %s", (as) =
     expect(turn.request.user).toContain("the log says [redacted:API_KEY]")
   })
 
+  test("keeps a secret out of the request for a title", async () => {
+    const titleOf = async (prompt: string) => {
+      const { session } = await host.turn(prompt, [], { title: false })
+      const stored = () => host.api("GET", `${as === "v2" ? "/api" : ""}/session/${session}`)
+      return host.until(async () => {
+        const { data, title = data.title } = await stored()
+        return title && !title.startsWith("New session") && title
+      })
+    }
+    const [plain, secret] = [await titleOf("no secret here"), await titleOf(`why is\n${SECRET} refused?`)]
+    expect(plain).not.toContain("no secret")
+    expect(secret).toBe(as === "v1" ? "why is [redacted:API_KEY] refused?" : plain)
+    expect(JSON.stringify(host.requests.filter(({ kind }) => kind === "title"))).not.toContain(SECRET)
+  })
+
   test("redacts the history that another plugin asks the model about", async () => {
     const { session } = await host.turn(`remember ${SECRET}`)
     await host.turn("again", [], { session })

@@ -5,6 +5,7 @@ import { projectRoot, settingPath } from "../project.ts"
 import { secretsOf } from "../secrets/index.ts"
 import { Backlog } from "./backlog.ts"
 import { watchCalls } from "./calls.ts"
+import { holdRequestsForLog } from "./catch-up.ts"
 import { defaultFolder } from "./format.ts"
 import { LogFile } from "./log-file.ts"
 import { lineOf } from "./redact.ts"
@@ -23,9 +24,13 @@ export default function audit(settings: z.output<typeof schema>, reporter: Repor
         directory: ctx.location.directory,
         longestText: settings.longestText,
       }
+      const release = await holdRequestsForLog(ctx)
       const stop = await watchCalls(
         ctx,
-        (entry) => backlog.write(lineOf(entry, redaction)),
+        (entry) => {
+          backlog.write(lineOf(entry, redaction))
+          release(entry)
+        },
         (error) => reporter.problem({ subject: "plugspan audit", cause: causeOf(error) }),
       )
       return () => {

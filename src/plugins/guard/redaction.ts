@@ -5,6 +5,21 @@ import type { Secrets } from "../secrets/index.ts"
 /** Tools that make no file, or only with text that the model wrote. */
 const MAKES_NO_SECRETS = /^(?:read|grep|glob|edit|write|patch|webfetch|websearch|skill|question|todowrite)$/
 
+const LONGEST_TITLE = 60
+
+function firstWordsOf(messages: V2.SessionHooks["title"]["messages"]): string {
+  const [text = ""] = messages.flatMap(({ content }) =>
+    content.flatMap((part) => (part.type === "text" ? part.text : [])),
+  )
+  const words = [
+    ...text
+      .trim()
+      .slice(0, 4 * LONGEST_TITLE)
+      .replace(/\s+/g, " "),
+  ]
+  return words.length > LONGEST_TITLE ? `${words.slice(0, LONGEST_TITLE).join("")}…` : words.join("") || "New session"
+}
+
 /** Hides known secret values in every tool's outcome, and in what reaches the model by another way. */
 export async function redactForModel(ctx: V2.Context, secrets: Secrets): Promise<void> {
   await ctx.shell.hook("create.before", ({ env }) => secrets.learnVariables(env))
@@ -27,5 +42,11 @@ export async function redactForModel(ctx: V2.Context, secrets: Secrets): Promise
   await ctx.session.hook("context", redactMessages)
   await ctx.session.hook("compaction", redactMessages)
   await ctx.session.hook("generate", redactMessages)
-  if (!isOnV1(ctx)) await ctx.session.hook("title", redactMessages)
+  await ctx.session.hook("title", (request) => {
+    const before = [...request.messages]
+    redactMessages(request)
+    // OpenCode 1 would send the messages as they were, so it is given a title and asks no model.
+    if (isOnV1(ctx) && request.messages.some((message, index) => message !== before[index]))
+      request.result = firstWordsOf(request.messages)
+  })
 }
