@@ -45,8 +45,11 @@ async function resolvePackage(specifier, context, next) {
 export async function resolve(specifier, context, next) {
   for (const port of ports) for (let got; (got = receiveMessageOnPort(port));) standIns = got.message
   if (!context.parentURL?.startsWith("file:")) return next(specifier, context)
+  if (/^bun(:|$)/.test(specifier))
+    throw new Error(`it needs Bun, and this is Node: ${fileURLToPath(context.parentURL)} imports "${specifier}"`)
   const found = await (PATH.test(specifier) ? resolvePath : resolvePackage)(specifier, context, next)
-  return /\.json(\?|$)/.test(found.url) ? { ...found, importAttributes: { type: "json" } } : found
+  const isJson = /\.json(\?|$)/.test(found.url) && context.importAttributes?.type !== "text"
+  return isJson ? { ...found, importAttributes: { type: "json" } } : found
 }
 
 function toJavaScript(file, text) {
@@ -57,26 +60,44 @@ function toJavaScript(file, text) {
   throw new SyntaxError(`${file}:${lines.length}:${lines.at(-1).length + 1}: ${error.message}`)
 }
 
+const REQUIRE = "process.getBuiltinModule('module').createRequire(import.meta.url)"
+const BUNS_META = /\bimport\.meta\.(dir|path|file|env|require)\b/
+const ADDS_META = `Object.assign(import.meta, { dir: import.meta.dirname, path: import.meta.filename, file: import.meta.filename.slice(import.meta.dirname.length + 1), env: process.env, require: ${REQUIRE} });`
+
+/** On the first line, so that the others keep their numbers. */
+const headed = (code, head) => head + code.replace(/^\uFEFF?#!/, "//")
+
 /** Bun has these in ES modules too. */
 function withBunsNames(code) {
   const uses = (name) =>
     new RegExp(`(?<![.\\w])${name}\\b`).test(code) &&
     !new RegExp(`\\b(const|let|var|function|as) ${name}\\b`).test(code)
   const head = [
-    /\bimport\.meta\.(dir|path)\b/.test(code) &&
-      "Object.assign(import.meta, { dir: import.meta.dirname, path: import.meta.filename });",
+    BUNS_META.test(code) && ADDS_META,
     uses("__dirname") && "var __dirname = import.meta.dirname;",
-    uses("require\\(?") && "var require = process.getBuiltinModule('module').createRequire(import.meta.url);",
+    uses("require\\(?") && `var require = ${REQUIRE};`,
   ]
-  return code.startsWith("#!") ? code : head.filter(Boolean).join("") + code
+  return headed(code, head.filter(Boolean).join(""))
+}
+
+const asModule = (source) => ({ format: "module", source, shortCircuit: true })
+
+/** A module that Node loads as it is, unless it was built for Bun. */
+async function loadPlain(url, context, next) {
+  const loaded = await next(url, context)
+  const code = loaded.format === "module" ? String(loaded.source) : ""
+  return url.startsWith("file:") && BUNS_META.test(code) ? asModule(headed(code, ADDS_META)) : loaded
 }
 
 export async function load(url, context, next) {
   const file = url.startsWith("file:") ? fileURLToPath(url) : ""
+  if (file.endsWith(".txt") || context.importAttributes?.type === "text")
+    return asModule(`export default ${JSON.stringify(readFileSync(file, "utf8"))}`)
   const isTypeScript = /\.(m?ts|[jt]sx)$/.test(file)
-  if (!isTypeScript && !(file.endsWith(".js") && context.format !== "module")) return next(url, context)
+  if (!isTypeScript && !(file.endsWith(".js") && context.format !== "module")) return loadPlain(url, context, next)
   const text = readFileSync(file, "utf8")
   // Bun goes by the syntax, whatever "type" the nearest package.json gives.
-  if (!isTypeScript && (url.includes("/node_modules/") || !MODULE_SYNTAX.test(text))) return next(url, context)
-  return { format: "module", source: withBunsNames(isTypeScript ? toJavaScript(file, text) : text), shortCircuit: true }
+  if (!isTypeScript && (url.includes("/node_modules/") || !MODULE_SYNTAX.test(text)))
+    return loadPlain(url, context, next)
+  return asModule(withBunsNames(isTypeScript ? toJavaScript(file, text) : text))
 }

@@ -1,3 +1,4 @@
+import path from "node:path"
 import { describe, expect, test } from "vitest"
 import { watchPlugins } from "../../src/load/watch.ts"
 import { loadV1 } from "../../src/load/index.ts"
@@ -36,6 +37,33 @@ describe.each(["Node", "Bun"])("on %s", (runtime) => {
     })
     expect(causes).toEqual([])
     expect(values).toEqual([["a", "s", 1, 2, true, "plugins", 'from "zod"'], ["tool"]])
+  })
+
+  test("a package that was built for Bun gets its import.meta, and text files", async () => {
+    const [{ values, causes }] = await session({
+      "opencode.json": { plugin: ["./node_modules/built"] },
+      "node_modules/built/package.json": { type: "module", main: "index.js" },
+      "node_modules/built/a.txt": "é `text`\n",
+      "node_modules/built/b.md": "# b",
+      "node_modules/built/index.js": giving(
+        `[a, b, load("node:path").sep, import.meta.file]`,
+        `#!/usr/bin/env bun\nimport a from "./a.txt"\nimport b from "./b.md" with { type: "text" }\nvar load = import.meta.require`,
+      ),
+    })
+    expect([values, causes]).toEqual([[["é `text`\n", "# b", path.sep, "index.js"]], []])
+  })
+
+  test.runIf(runtime === "Node")("a plugin that imports one of Bun's modules is said to need Bun", async () => {
+    const [{ values, causes }] = await session({
+      ".opencode/plugins/a.js": giving("0", 'import { Glob } from "bun"'),
+      ".opencode/plugins/b.js": giving("0", 'import "bun:ffi"'),
+      ".opencode/plugins/c.js": giving('import("bun:sqlite").catch(() => "does without")'),
+    })
+    expect(values).toEqual(["does without"])
+    expect(causes).toEqual([
+      expect.stringMatching(/it needs Bun, and this is Node: .*a\.js imports "bun"/),
+      expect.stringContaining('b.js imports "bun:ffi"'),
+    ])
   })
 
   test("a supplied package does not shadow an installed one", async () => {
