@@ -49,7 +49,7 @@ export async function fetchPackage(name: string, options: LoadOptions): Promise<
   if (!spec) return undefined
   return locatePackage(spec, false, options).catch((error: unknown) => {
     const older = name === "effect" && effectOfOpenCode1(options.env)
-    if (!older) throw error
+    if (!older) throw new Error(`${causeOf(error)}. To do without the download, install ${spec} beside the plugin`)
     options.progress?.(`Using OpenCode 1's older copy of effect, because ${causeOf(error)}`)
     return older
   })

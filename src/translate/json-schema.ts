@@ -1,4 +1,4 @@
-// Checks a value against the keywords of JSON Schema that OpenCode 2 checks, in its words. It ignores `format` too.
+// Checks a value against the keywords of JSON Schema that OpenCode 2 checks. That leaves out `format`.
 import { isDeepStrictEqual } from "node:util"
 import { isRecord } from "../contract/record.ts"
 
@@ -25,8 +25,8 @@ const BOUNDS: Record<string, [type: string, holds: (size: number, bound: number)
   exclusiveMinimum: ["number", (size, bound) => size > bound, "a value greater than #"],
   exclusiveMaximum: ["number", (size, bound) => size < bound, "a value less than #"],
   multipleOf: ["number", (size, bound) => +(size / bound).toPrecision(15) % 1 === 0, "a multiple of #"],
-  minLength: ["string", (size, bound) => size >= bound, "a string with at least # code points"],
-  maxLength: ["string", (size, bound) => size <= bound, "a string with at most # code points"],
+  minLength: ["string", (size, bound) => size >= bound, "a length of at least #"],
+  maxLength: ["string", (size, bound) => size <= bound, "a length of at most #"],
   minItems: ["array", (size, bound) => size >= bound, "at least # items"],
   maxItems: ["array", (size, bound) => size <= bound, "at most # items"],
   minProperties: ["object", (size, bound) => size >= bound, "at least # properties"],

@@ -1,7 +1,9 @@
 // Runs an `{id, effect}` plugin on the promise `ctx`, by lifting each method into an effect.
-import type { Effect as EffectType } from "effect"
-import { PROMISE_CONTEXT } from "../contract/dual.ts"
+import { format } from "node:util"
+import type { Effect as EffectType, Logger } from "effect"
+import { PROMISE_CONTEXT, REPORTER } from "../contract/dual.ts"
 import type { V2Plugin } from "../contract/plugins.ts"
+import type { LogLevel, Reporter } from "../contract/reporter.ts"
 import type * as V2 from "../contract/v2.ts"
 import { domainsOf, type Method } from "./context.ts"
 import type { Command } from "./editors.ts"
@@ -93,6 +95,16 @@ function effectMethod(ctx: V2.Context, path: string, adapter: Adapter): Method {
   return (...args: unknown[]) => lift(() => method(...args))
 }
 
+const LEVELS: Record<string, LogLevel> = { Fatal: "error", Error: "error", Warn: "warn", Info: "info" }
+
+/** On OpenCode 2, `Effect.log` writes to its log. Effect's own logger would paint over the TUI. */
+function loggerFor(reporter: Reporter, { Cause, Logger }: EffectModule): Logger.Logger<unknown, void> {
+  return Logger.make(({ logLevel, message, cause }) => {
+    const parts = [message, cause.reasons.length > 0 ? Cause.pretty(cause) : []].flat()
+    reporter.log(LEVELS[logLevel] ?? "debug", parts.map((part) => format(part)).join(" "))
+  })
+}
+
 /** Starts the plugin, and returns its cleanup. */
 export async function startEffectPlugin(
   effect: (ctx: object) => unknown,
@@ -100,14 +112,18 @@ export async function startEffectPlugin(
   plugin: V2Plugin,
 ): Promise<V2.Cleanup> {
   const module = await effectFor(plugin)
-  const { Effect, Exit, Scope } = module
+  const { Effect, Exit, Logger, Scope } = module
   const scope = Scope.makeUnsafe()
+  const loggers = new Set([loggerFor(Reflect.get(ctx, REPORTER), module)])
   const adapter: Adapter = {
     ...module,
-    run: (job, signal) => Effect.runPromise(Scope.provide(job as AnyEffect, scope), { signal }),
+    run: (job, signal) =>
+      Effect.runPromise(Effect.provideService(Scope.provide(job as AnyEffect, scope), Logger.CurrentLoggers, loggers), {
+        signal,
+      }),
     lift: (job) => Effect.tryPromise({ try: async (signal) => job(signal), catch: (error) => error }),
   }
-  const close = (): Promise<void> => Effect.runPromise(Scope.close(scope, Exit.void))
+  const close = async (): Promise<void> => void (await adapter.run(Scope.close(scope, Exit.void)))
   const { app, location, options } = ctx
   const domains = domainsOf((path) => effectMethod(ctx, path, adapter))
   try {

@@ -31,6 +31,7 @@ export default dual({ id: "from-effect", effect: (ctx) => Effect.gen(function* (
   const { options } = ctx
   ${helpers("effect")}
   yield* ctx.tool.hook("execute.before", (e) => Effect.sync(() => { if (e.input.command === "echo one two") mark(["hooked"]) }))
+  yield* Effect.logWarning("LOGGED-by-Effect", { n: 1 })
   yield* Effect.addFinalizer(() => Effect.sync(() => mark(["stop", "effect"])))
 }) })`
 
@@ -112,6 +113,11 @@ describe.each([
     const line = await host.until(() => host.logs.find(({ message }) => message.includes(`LOGGED-${name}`)))
     const shown = await host.until(() => host.toasts.find(({ message }) => message === `TOASTED-${name}`))
     expect([line.level, shown.variant]).toEqual(["warn", "info"])
+  })
+
+  test("`Effect.log` reaches OpenCode's log", async () => {
+    const line = await host.until(() => host.logs.find(({ message }) => message.includes("LOGGED-by-Effect")))
+    expect(line.level).toBe("warn")
   })
 
   test("cleanup runs once", async () => {

@@ -93,6 +93,12 @@ describe("the context hook", () => {
     ])
   })
 
+  test("leaves an OpenAI-compatible provider one system message", async () => {
+    const count = async (host) =>
+      (await host.turn("ADD")).request.body.messages.filter(({ role }) => role === "system").length
+    expect(await same(count)).toBe(1)
+  })
+
   test("sees calls and results in OpenCode 2's form, and edits them", async () => {
     const seen = await same(async (host, marks) => {
       const { request } = await host.turn("REDACT", [{ tool: "read", args: { path: "a.txt" } }])

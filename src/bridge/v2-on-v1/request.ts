@@ -96,7 +96,10 @@ export function bridgeRequest(bridge: Bridge, tools: Tools): Requests {
     const made = drafted(sessionID, kind)
     if (!made) return
     lastSystems.set(made.systemKey, actual)
-    system.splice(0, 1, ...(await made.systemFor(actual)).filter(Boolean))
+    const parts = (await made.systemFor(actual)).filter(Boolean)
+    // OpenCode 2 sends these providers one system message, and the chat templates of some models allow no more.
+    const joined = model.api.npm === "@ai-sdk/openai-compatible" && parts.length > 1
+    system.splice(0, 1, ...(joined ? [parts.join("\n")] : parts))
   })
 
   bridge.on("chat.params", needed, async ({ sessionID, agent, message }, params) => {

@@ -6,19 +6,20 @@ const each = (names: string, support: Support): Record<string, Support> =>
   Object.fromEntries(names.split(/\s+/).map((name) => [name, support]))
 
 const AT_START = "Read once, at start."
+const WRITTEN_FILES = "Files that the plugin writes are read at the next start, whatever it reloads."
 
 /** OpenCode 2's plugin API inside OpenCode 1. */
 export const V2_ON_V1: SupportTable = {
   Hooks: {
     "tool.execute.before": partial(
-      "Changing `tool` to a plugin's tool gives the model that tool's answer, but the call counts as failed. Changing it to any other stops the call.",
+      "Changing `tool` to a plugin's tool gives the model that tool's answer, but the call counts as failed. Changing it to any other stops the call. A model's slips in `input` are mended only for plugins' tools.",
     ),
     "tool.execute.after": partial(
       "`content` and `metadata` are those of OpenCode 1's tool, and a built-in tool's `output` lacks what OpenCode 1 does not report, such as a match's offset. An edited error of a command's subtask does not reach the model.",
     ),
     "shell.create.before": partial("For a command that the user types, only `env` and a throw take effect."),
     "permission.evaluate": partial(
-      "`ask`, where the rules allow, asks only for `shell`, and stops any other call. `allow`, where the rules ask, answers the prompt as it appears. Edits carry no `metadata`.",
+      "`ask`, where the rules allow, asks only for `shell`, and stops any other call. `allow`, where the rules ask, answers the prompt as it appears. Edits carry no `metadata`. A shell command that cannot be taken apart, which OpenCode 2 refuses, has its whole text and each possible command as resources.",
     ),
     "session.prompt": partial("It has no `skills` or `metadata`, and `delivery` is always `steer`."),
     "session.context": partial(
@@ -61,9 +62,11 @@ export const V2_ON_V1: SupportTable = {
     "tool.reload": full,
     "tool.list": partial("A built-in tool has no `input` schema, and MCP tools are missing."),
     "agent.transform": partial(
-      `${AT_START} \`name\` and \`request.headers\` have no effect, and the built-in agents show no prompt.`,
+      `${AT_START} \`name\` and \`request.headers\` have no effect, and the built-in agents show no prompt. ${WRITTEN_FILES}`,
     ),
-    "command.transform": partial(`${AT_START} OpenCode 1 logs an error for a command that sends the model nothing.`),
+    "command.transform": partial(
+      `${AT_START} OpenCode 1 logs an error for a command that sends the model nothing. ${WRITTEN_FILES}`,
+    ),
     "skill.transform": partial(`${AT_START} It sees only skills that plugins added.`),
     "mcp.transform": partial(AT_START),
     ...each("provider.transform model.transform", partial(`${AT_START} It sees only connected providers.`)),
@@ -79,7 +82,12 @@ export const V2_ON_V1: SupportTable = {
     "permission.assert": partial("It can ask only inside a plugin's tool, and where a rule says `ask`."),
     "session.list": partial("It lists this project's sessions."),
     "session.create": partial("It throws if given an `id`."),
-    ...each("session.prompt session.synthetic", partial("`metadata`, `skills` and `description` are not stored.")),
+    ...each(
+      "session.prompt session.synthetic",
+      partial(
+        "`metadata`, `skills` and `description` are not stored. With `resume: false`, the message is in `session.context` at once.",
+      ),
+    ),
     "session.command": full,
     "session.generate": partial("It runs in a child session that is deleted afterwards, with no tools."),
     ...each(

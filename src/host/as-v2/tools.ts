@@ -2,6 +2,7 @@ import { causeOf } from "../../contract/reporter.ts"
 import { actionOf } from "../../translate/permissions.ts"
 import { fromMcp } from "../../translate/mcp-content.ts"
 import { contentOf, contentToV1 } from "../../translate/results.ts"
+import { repairedInput } from "../../v2/input-repair.ts"
 import { isWhollyDenied } from "../../v2/permission-rules.ts"
 import { runTool, toolError, type ToolResult } from "../../v2/run-tool.ts"
 import type { Tool, ToolContext, ToolDefinition } from "../../v2/tool-editor.ts"
@@ -113,7 +114,9 @@ export async function callTool(
 ): Promise<ToolResult> {
   const { sessionID, agent, messageID, id } = context
   const ids = { sessionID, agent, messageID, id }
-  const { tool: wanted, input } = await runtime.trigger("tool.execute.before", { tool: name, ...ids, input: given })
+  const named = runtime.catalogs.get("tool").get(name)
+  const mended = named ? await repairedInput(named, given) : given
+  const { tool: wanted, input } = await runtime.trigger("tool.execute.before", { tool: name, ...ids, input: mended })
   const tool = find(wanted)
   const call = { tool: tool.id, ...ids, input }
   let result: ToolResult
