@@ -1,5 +1,8 @@
-import type { Edit, Fault, Place, Rule, Severity, Source, Span } from "./rule.ts"
+import { positionIn } from "./lines.ts"
+import type { Edit, Extent, Fault, Place, Rule, Severity } from "./rule.ts"
+import { isSuppressed } from "./suppress.ts"
 import { moduleOf } from "./syntax/module.ts"
+import type { Node } from "./syntax/nodes.ts"
 
 export interface Finding {
   rule: string
@@ -18,36 +21,11 @@ export interface Finding {
   edits: Edit[]
 }
 
-const lineStarts = new WeakMap<Source, number[]>()
-
-function startsOf(source: Source): number[] {
-  let starts = lineStarts.get(source)
-  if (starts) return starts
-  const { text } = source
-  lineStarts.set(source, (starts = [text.startsWith("\uFEFF") ? 1 : 0]))
-  for (let index = text.indexOf("\n"); index >= 0; index = text.indexOf("\n", index + 1)) starts.push(index + 1)
-  return starts
+export function nodeExtent(at: Node | Extent): Extent {
+  return "type" in at ? { source: moduleOf(at), start: at.start, end: at.end } : at
 }
 
-export function positionIn(source: Source, offset: number): [line: number, column: number] {
-  const starts = startsOf(source)
-  let [low, high] = [0, starts.length - 1]
-  while (low < high) {
-    const middle = (low + high + 1) >> 1
-    if ((starts[middle] ?? 0) <= offset) low = middle
-    else high = middle - 1
-  }
-  return [low + 1, Math.max(0, offset - (starts[low] ?? 0)) + 1]
-}
-
-export function lineOf(source: Source, line: number): string | undefined {
-  const starts = startsOf(source)
-  const start = starts[line - 1]
-  return start === undefined ? undefined : source.text.slice(start, starts[line]).trimEnd()
-}
-
-async function spanOf(at: Place): Promise<Span & { source: Source }> {
-  if ("type" in at) return { source: moduleOf(at), start: at.start, end: at.end }
+export async function extentOf(at: Place): Promise<Extent> {
   if (!("keys" in at)) return at
   const { findNodeAtLocation, parseTree } = await import("jsonc-parser")
   const root = parseTree(at.source.text.replace(/^\uFEFF/, " "))
@@ -55,13 +33,12 @@ async function spanOf(at: Place): Promise<Span & { source: Source }> {
   return { source: at.source, start: offset, end: offset + length }
 }
 
-export async function located(rule: Rule, fault: Fault): Promise<{ finding: Finding; source: Source }> {
-  const { at, severity = rule.severity, message, consequence, fix, edits = [] } = fault
-  const { source, start, end } = await spanOf(at)
-  const [[line, column], [endLine, endColumn]] = [positionIn(source, start), positionIn(source, end)]
+/** A fault that a comment suppresses gives none. */
+export function findingAt({ source, start, end }: Extent, rule: Rule, fault: Fault<unknown>): Finding | undefined {
+  const { severity = rule.severity, message, consequence, fix, edits = [] } = fault
+  const [line, column] = positionIn(source, start)
+  if (isSuppressed(rule.id, line, source)) return undefined
+  const [endLine, endColumn] = positionIn(source, end)
   const file = source.path
-  return {
-    source,
-    finding: { rule: rule.id, severity, file, line, column, endLine, endColumn, message, consequence, fix, edits },
-  }
+  return { rule: rule.id, severity, file, line, column, endLine, endColumn, message, consequence, fix, edits }
 }

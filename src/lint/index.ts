@@ -1,11 +1,15 @@
 import type { Generation } from "../contract/plugins.ts"
+import { batchesOf } from "./batches.ts"
+import { type BatchResult, rulesBut } from "./check-batch.ts"
 import { findFiles } from "./files.ts"
-import { type Finding, located } from "./finding.ts"
-import type { Entry } from "./model/entries.ts"
-import { survey } from "./model/survey.ts"
+import { extentOf, type Finding, findingAt } from "./finding.ts"
+import { layoutOf } from "./model/layout.ts"
+import { Packages } from "./model/packages.ts"
+import type { Outline, Project } from "./model/project.ts"
 import type { Source } from "./rule.ts"
 import { RULES } from "./rules/index.ts"
-import { isSuppressed } from "./suppress.ts"
+import { Sources } from "./sources.ts"
+import { checkBatches, startWorkers } from "./threads.ts"
 
 export type { Finding } from "./finding.ts"
 
@@ -31,12 +35,32 @@ export interface LintResult {
 
 /** One fix can uncover another, as a renamed hook does its body. */
 const MAX_FIX_ROUNDS = 5
+const LARGE_JOB_CHARACTERS = 150_000
 
-function described({ module, plugins, origin }: Entry): LintResult["plugins"] {
+const byFile = (a: { file: string }, b: { file: string }): number => (a.file === b.file ? 0 : a.file < b.file ? -1 : 1)
+const byPlace = (a: Finding, b: Finding): number => byFile(a, b) || a.line - b.line || a.column - b.column
+
+function described({ file, plugins, origin }: Outline): LintResult["plugins"] {
   const api = origin === "tools" ? "v1" : plugins[0]?.api
-  return api
-    ? [{ file: module.path, api: plugins.some((plugin) => plugin.dual || plugin.api !== api) ? "both" : api }]
-    : []
+  return api ? [{ file, api: plugins.some((plugin) => plugin.dual || plugin.api !== api) ? "both" : api }] : []
+}
+
+async function findingsOf(project: Project, results: BatchResult[], ignore: readonly string[]): Promise<Finding[]> {
+  const tools = new Set(results.flatMap((result) => result.tools))
+  const found = results.flatMap(({ findings, doubtful }) =>
+    findings.concat(doubtful.filter(([tool]) => !tools.has(tool)).map(([, finding]) => finding)),
+  )
+  for (const rule of rulesBut(ignore)) {
+    for (const fault of rule.checkProject?.(project) ?? []) {
+      const finding = findingAt(await extentOf(fault.at), rule, fault)
+      if (finding) found.push(finding)
+    }
+  }
+  // Several plugins may reach one fault.
+  const distinct = new Map(
+    found.map((each) => [`${each.rule} ${each.file}:${each.line}:${each.column} ${each.message}`, each]),
+  )
+  return [...distinct.values()].sort(byPlace)
 }
 
 async function check(
@@ -45,26 +69,26 @@ async function check(
 ): Promise<LintResult> {
   const { files, named } = findFiles(paths, cwd)
   if (files.length === 0) throw new Error(`there is no source, config or package.json in ${paths.join(", ")}`)
-  const surveyed = await survey(files, named, as)
-  const findings = new Map<string, Finding>()
-  const sources = new Map<string, Source>()
-  // In reverse, because any rule may be the first to read a file that the first rule must report.
-  for (const rule of RULES.filter(({ id }) => !ignore.includes(id)).toReversed()) {
-    for (const fault of rule.check(surveyed)) {
-      const { finding, source } = await located(rule, fault)
-      if (isSuppressed(finding, source)) continue
-      findings.set(`${rule.id} ${finding.file}:${finding.line}:${finding.column} ${finding.message}`, finding)
-      sources.set(source.path, source)
+  const workers = await startWorkers(files.length)
+  try {
+    const sources = new Sources()
+    const packages = new Packages(sources)
+    const layout = await layoutOf(files, named, sources, packages)
+    const batches = batchesOf([...layout.origins.keys()], sources)
+    const isLarge = batches.reduce((sum, { characters }) => sum + characters, 0) > LARGE_JOB_CHARACTERS
+    const results = await checkBatches(batches, ignore, { as, layout, sources, packages, isLarge }, workers)
+    sources.unreadable.push(...results.flatMap(({ unreadable }) => unreadable))
+    const entries = results.flatMap((result) => result.entries).sort(byFile)
+    const findings = await findingsOf({ ...layout, sources, packages, entries }, results, ignore)
+    return {
+      findings,
+      files: new Set(files.concat(...results.map((result) => result.files))).size,
+      plugins: entries.flatMap(described),
+      fixed: 0,
+      sources: new Map(findings.map(({ file }) => [file, sources.peek(file)])),
     }
-  }
-  const inOrder = (a: Finding, b: Finding): number =>
-    a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1
-  return {
-    findings: [...findings.values()].sort(inOrder),
-    files: new Set([...files, ...surveyed.modules.map(({ path }) => path)]).size,
-    plugins: surveyed.entries.flatMap(described),
-    fixed: 0,
-    sources,
+  } finally {
+    for (const worker of workers) void worker.terminate()
   }
 }
 

@@ -1,3 +1,4 @@
+import type { Project } from "./model/project.ts"
 import type { Survey } from "./model/survey.ts"
 import type { Node } from "./syntax/nodes.ts"
 
@@ -17,11 +18,12 @@ export interface Edit extends Span {
   text: string
 }
 
-/** A node, a span of a file, or the value at a path in a JSON file. */
-export type Place = Node | (Span & { source: Source }) | { source: Source; keys: (string | number)[] }
+export type Extent = Span & { source: Source }
+/** An extent, or the value at a path in a JSON file. */
+export type Place = Extent | { source: Source; keys: (string | number)[] }
 
-export interface Fault {
-  at: Place
+export interface Fault<At = Node | Extent> {
+  at: At
   /** What is wrong. */
   message: string
   /** What the user of the plugin sees because of it. */
@@ -32,11 +34,16 @@ export interface Fault {
   edits?: Edit[] | undefined
   /** Where it differs from the rule's. */
   severity?: Severity | undefined
+  /** It is no fault if any of the files defines a tool of this name. */
+  unlessTool?: string
 }
 
 export interface Rule {
   id: string
   severity: Severity
   summary: string
-  check(survey: Survey): Iterable<Fault>
+  /** Runs on each batch of source files. */
+  check?(survey: Survey): Iterable<Fault>
+  /** Runs once, after the batches. */
+  checkProject?(project: Project): Iterable<Fault<Place>>
 }

@@ -4,76 +4,73 @@ import { causeOf } from "../contract/reporter.ts"
 import { localFile } from "../platform/local-file.js"
 import { BUNDLED_BRIDGE, SOURCE_FILE } from "./files.ts"
 import type { Place, Source } from "./rule.ts"
-import { Module, type ModuleHost } from "./syntax/module.ts"
 
 export interface Unreadable {
   at: Place
   cause: string
 }
 
+/** What has been learnt from the disk, as data that can be handed to another thread. */
+export interface Known {
+  texts: Map<string, Source & { failure?: string }>
+  /** For each module, the files that its relative imports name. */
+  targets: Map<string, Map<string, string | undefined>>
+}
+
 const MAX_FILE_MB = 50
-const TYPICAL_FILE_CHARACTERS = 2000
-const LARGE_JOB_CHARACTERS = 150_000
 
-/** Reads and parses each file once. */
-export class Sources implements ModuleHost {
+function loaded(file: string): Source & { failure?: string } {
+  try {
+    const text = fs.readFileSync(file, "utf8")
+    if (text.length > MAX_FILE_MB << 20) throw new Error(`It is larger than ${MAX_FILE_MB} MB`)
+    return { path: file, text }
+  } catch (error) {
+    return { path: file, text: "", failure: causeOf(error) }
+  }
+}
+
+/** Reads each file, and resolves each import, once. */
+export class Sources {
   readonly unreadable: Unreadable[] = []
-  readonly #modules = new Map<string, Module | undefined>()
-  readonly #targets = new Map<string, string | undefined>()
-  #characters: number
+  readonly known: Known
+  readonly #files = new Map<string, string | undefined>()
 
-  constructor(expectedFiles = 0) {
-    this.#characters = expectedFiles * TYPICAL_FILE_CHARACTERS
+  constructor(known: Known = { texts: new Map(), targets: new Map() }) {
+    this.known = known
   }
 
-  get modules(): Module[] {
-    return [...this.#modules.values()].filter((module) => module !== undefined)
+  /** A file that cannot be read is empty here, and is not reported. */
+  peek(file: string): Source & { failure?: string } {
+    let source = this.known.texts.get(file)
+    if (!source) this.known.texts.set(file, (source = loaded(file)))
+    return source
   }
 
   read(file: string): Source | undefined {
-    try {
-      const text = fs.readFileSync(file, "utf8")
-      if (text.length > MAX_FILE_MB << 20) throw new Error(`It is larger than ${MAX_FILE_MB} MB`)
-      this.#characters += text.length
-      return { path: file, text }
-    } catch (error) {
-      this.unreadable.push({ at: { source: { path: file, text: "" }, start: 0, end: 0 }, cause: causeOf(error) })
-      return undefined
-    }
-  }
-
-  module(file: string): Module | undefined {
-    if (this.#modules.has(file)) return this.#modules.get(file)
-    const source = this.read(file)
-    const module = source && new Module(source, this)
-
-    this.#modules.set(file, module)
-    return module
+    const source = this.peek(file)
+    if (source.failure === undefined) return source
+    this.unreadable.push({ at: { source, start: 0, end: 0 }, cause: source.failure })
+    return undefined
   }
 
   /** The file that a relative import names. */
-  target(from: Module, specifier: string): string | undefined {
+  target(from: string, specifier: string): string | undefined {
     if (!specifier.startsWith(".")) return undefined
-    const target = path.resolve(from.path, "..", specifier.replace(/\?.*/, ""))
-    if (!this.#targets.has(target)) this.#targets.set(target, this.#modules.has(target) ? target : localFile(target))
-    return this.#targets.get(target)
+    let targets = this.known.targets.get(from)
+    if (!targets) this.known.targets.set(from, (targets = new Map()))
+    if (!targets.has(specifier))
+      targets.set(specifier, this.#fileAt(path.resolve(from, "..", specifier.replace(/\?.*/, ""))))
+    return targets.get(specifier)
   }
 
-  resolve(from: Module, specifier: string): Module | undefined {
+  #fileAt(name: string): string | undefined {
+    if (!this.#files.has(name)) this.#files.set(name, this.known.texts.has(name) ? name : localFile(name))
+    return this.#files.get(name)
+  }
+
+  /** The same, if it is the project's own code. */
+  importedSource(from: string, specifier: string): string | undefined {
     const file = this.target(from, specifier)
-    return file && SOURCE_FILE.test(file) && !BUNDLED_BRIDGE.test(file) ? this.module(file) : undefined
-  }
-
-  isLarge(): boolean {
-    return this.#characters > LARGE_JOB_CHARACTERS
-  }
-
-  /** A module, and all that it imports from its own project. */
-  closure(root: Module): Set<Module> {
-    const reached = new Set([root])
-    for (const module of reached) {
-      for (const { specifier } of module.imports) reached.add(this.resolve(module, specifier) ?? root)
-    }
-    return reached
+    return file && SOURCE_FILE.test(file) && !BUNDLED_BRIDGE.test(file) ? file : undefined
   }
 }

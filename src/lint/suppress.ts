@@ -1,4 +1,4 @@
-import { type Finding, positionIn } from "./finding.ts"
+import { positionIn } from "./lines.ts"
 import type { Source } from "./rule.ts"
 
 interface Directive {
@@ -9,7 +9,6 @@ interface Directive {
 }
 
 const DIRECTIVE = /\/[/*][ \t]*plugspan-disable(-next-line|-line)?(?![\w-])(.*)/g
-const directives = new WeakMap<Source, Directive[]>()
 
 function directivesIn(source: Source): Directive[] {
   return [...source.text.matchAll(DIRECTIVE)].map(({ 1: scope, 2: rest = "", index }) => ({
@@ -18,11 +17,8 @@ function directivesIn(source: Source): Directive[] {
   }))
 }
 
-export function isSuppressed(finding: Finding, source: Source): boolean {
-  if (!directives.has(source)) directives.set(source, directivesIn(source))
-  return !!directives
-    .get(source)
-    ?.some(
-      ({ line = finding.line, rules }) => line === finding.line && (rules.length === 0 || rules.includes(finding.rule)),
-    )
+export function isSuppressed(rule: string, at: number, source: Source): boolean {
+  const notes: Source & { directives?: Directive[] } = source
+  notes.directives ??= source.text.includes("plugspan-disable") ? directivesIn(source) : []
+  return notes.directives.some(({ line = at, rules }) => line === at && (rules.length === 0 || rules.includes(rule)))
 }

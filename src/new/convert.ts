@@ -5,9 +5,11 @@ import path from "node:path"
 import { isRecord } from "../contract/record.ts"
 import { type Json } from "../load/documents.ts"
 import { isFile } from "../lint/files.ts"
-import type { Package } from "../lint/model/packages.ts"
+import { layoutOf } from "../lint/model/layout.ts"
+import { type Package, Packages } from "../lint/model/packages.ts"
 import { callsEveryExport, type Plugin } from "../lint/model/plugins.ts"
 import { survey } from "../lint/model/survey.ts"
+import { Sources } from "../lint/sources.ts"
 import { packageRoot } from "../platform/package.ts"
 import { editManifest } from "./manifest.ts"
 import { npm } from "./npm.ts"
@@ -27,14 +29,13 @@ export async function v1Package(folder: string): Promise<V1Package> {
   const manifest = path.join(folder, "package.json")
   if (!isFile(manifest)) throw new Error(`--from takes the folder of a package, and there is no ${manifest}`)
   if (fs.existsSync(path.join(folder, DUAL_FOLDER))) throw new Error(`${path.join(folder, DUAL_FOLDER)} exists already`)
-  const {
-    manifests: [owner],
-    entries,
-    sources,
-  } = await survey([manifest], new Set(), undefined)
+  const sources = new Sources()
+  const packages = new Packages(sources)
+  const layout = await layoutOf([manifest], new Set(), sources, packages)
+  const [owner] = layout.manifests
   if (!owner) throw new Error(`${manifest}: ${sources.unreadable[0]?.cause}`)
   const entry = owner.entry.v1 ?? owner.entry.v2
-  const found = entries[0]
+  const [found] = survey(owner.entryFiles, { as: undefined, layout, sources, packages, isLarge: false }).entries
   const all = found?.plugins ?? []
   if (all.some(({ api, dual }) => api === "v2" || dual)) throw new Error(`${folder} runs on OpenCode 2 already`)
   if (!entry || !found || all.length === 0)

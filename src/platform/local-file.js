@@ -4,12 +4,15 @@ import path from "node:path"
 
 const EXTENSIONS = [".tsx", ".ts", ".jsx", ".mts", ".mjs", ".js", ".cts", ".cjs", ".json"]
 
+const isFile = (file) => existsSync(file) && statSync(file).isFile()
+
 export function localFile(name) {
-  const choices = [
-    name,
-    ...EXTENSIONS.map((extension) => name + extension),
-    name.replace(/\.([cm]?)js(x?)$/, ".$1ts$2"),
-    ...EXTENSIONS.map((extension) => path.join(name, `index${extension}`)),
-  ]
-  return choices.find((file) => existsSync(file) && statSync(file).isFile())
+  if (isFile(name)) return name
+  const withExtension = (base) => {
+    const extension = EXTENSIONS.find((each) => isFile(base + each))
+    return extension && base + extension
+  }
+  const typeScript = name.replace(/\.([cm]?)js(x?)$/, ".$1ts$2")
+  if (typeScript !== name && isFile(typeScript)) return typeScript
+  return withExtension(name) ?? withExtension(path.join(name, "index"))
 }

@@ -34,10 +34,10 @@ export const CLIENT_METHODS: ReadonlySet<string> = new Set([
   ...Object.entries(GROUPS).flatMap(([group, methods]) => methods.split(" ").map((method) => `${group}.${method}`)),
 ])
 
-/** Each plugin's uses of the client, as `client`. A tool's context has none, but code that thinks so is checked too. */
-export function clientUses({ plugins, tools }: Survey): Use[] {
+/** The uses of the client, as `client`, by plugin and by tool. A tool's context has none, but code that thinks so is checked too. */
+export function clientUses({ plugins, tools }: Survey): Use[][] {
   return [
-    ...plugins.flatMap(({ api, uses }) => (api === "v1" ? usesBelow(uses, "ctx.client", "client") : [])),
-    ...tools.flatMap(({ uses }) => usesBelow(uses, "context.client", "client")),
+    ...plugins.map(({ api, uses }) => (api === "v1" ? usesBelow(uses, "ctx.client", "client") : [])),
+    ...tools.map(({ uses }) => usesBelow(uses, "context.client", "client")),
   ]
 }

@@ -1,28 +1,31 @@
-// Works out what the files are to OpenCode. Rules only read the result.
-import path from "node:path"
+// Works out what a batch of source files is to OpenCode. Rules only read the result.
 import type { Generation } from "../../contract/plugins.ts"
-import { SOURCE_FILE } from "../files.ts"
-import { Sources } from "../sources.ts"
-
+import type { Sources } from "../sources.ts"
 import { type Module, moduleOf } from "../syntax/module.ts"
-
-import { type Config, readConfig } from "./configs.ts"
-import { type Entry, findEntries, type Origin, originByPlace } from "./entries.ts"
+import type { Config } from "./configs.ts"
+import { type Entry, findEntries } from "./entries.ts"
 import type { Hook, Listener } from "./hooks.ts"
-import { type Package, Packages } from "./packages.ts"
+import type { Layout } from "./layout.ts"
+import { Modules } from "./modules.ts"
+import type { Packages } from "./packages.ts"
 import type { Plugin } from "./plugins.ts"
 import { otherTools, type Tool, toolFileTools } from "./tools.ts"
 
-export interface Survey {
+/** What all batches share. */
+export interface Setting {
   /** The OpenCode that every plugin is to run on, if the user named one. */
   as: Generation | undefined
+  layout: Layout
   sources: Sources
-
-  modules: Module[]
-  configs: Config[]
   packages: Packages
-  /** The packages whose package.json is among the files. */
-  manifests: Package[]
+  /** Whether the job is large enough to repay the start-up of the parser's faster transfer. */
+  isLarge: boolean
+}
+
+/** Batches are cut by size, so what a rule finds in one plugin must not depend on which others are here. */
+export interface Survey extends Pick<Setting, "as" | "sources" | "packages"> {
+  configs: Config[]
+  modules: Module[]
   entries: Entry[]
   plugins: Plugin[]
   hooks: Hook[]
@@ -34,44 +37,25 @@ export interface Survey {
   pluginModules: Set<Module>
 }
 
-export async function survey(
-  files: readonly string[],
-  named: Set<string>,
-  as: Generation | undefined,
-): Promise<Survey> {
-  const sources = new Sources(files.length)
-  const packages = new Packages(sources)
-  const manifests: Package[] = []
-  const configs: Config[] = []
-  const origins = new Map<string, Origin | undefined>()
-  for (const file of files) {
-    if (SOURCE_FILE.test(file)) origins.set(file, originByPlace(file))
-    else if (path.basename(file) === "package.json") manifests.push(...[packages.at(path.dirname(file)) ?? []].flat())
-    else configs.push(...[(await readConfig(file, sources)) ?? []].flat())
-  }
-  for (const { entryFiles, saysPlugin } of manifests)
-    for (const file of entryFiles) origins.set(file, saysPlugin ? "package" : origins.get(file))
-  for (const { file } of configs.flatMap((config) => config.listed))
-    if (file && !origins.get(file)) origins.set(file, "config")
-
-  const { entries, others } = findEntries(origins, named, sources, packages)
+export function survey(files: readonly string[], setting: Setting): Survey {
+  const { as, layout, sources, packages, isLarge } = setting
+  const modules = new Modules(sources, isLarge)
+  const { entries, others } = findEntries(files, modules, setting)
   const plugins = [...entries.flatMap((entry) => entry.plugins), ...others]
   const toolFiles = entries.filter(({ origin }) => origin === "tools").map(({ module }) => module)
   const tools = [...plugins.flatMap((plugin) => plugin.tools), ...toolFiles.flatMap(toolFileTools)]
   const registered = new Set(tools.map(({ definition }) => definition))
-  tools.push(...sources.modules.flatMap((module) => otherTools(module, registered)))
+  tools.push(...modules.all.flatMap((module) => otherTools(module, registered)))
 
-  const loadedModules = new Map(
-    entries.flatMap((entry) => [...entry.closure].map((module) => [module, entry] as const)),
-  )
+  const loadedModules = new Map<Module, Entry>()
+  for (const entry of entries) for (const module of entry.closure) loadedModules.set(module, entry)
   const code = [...plugins.flatMap(({ functions }) => functions), ...tools.map(({ definition }) => definition)]
   return {
     as,
     sources,
-    modules: sources.modules,
-    configs,
     packages,
-    manifests,
+    configs: layout.configs,
+    modules: modules.all,
     entries,
     plugins,
     hooks: plugins.flatMap((plugin) => plugin.hooks),

@@ -13,7 +13,7 @@ export default {
   severity: "error",
   summary: "A `client` call passes its fields without `body` or `path`",
   *check(survey) {
-    for (const { node, path } of clientUses(survey)) {
+    for (const { node, path } of clientUses(survey).flat()) {
       const bodyOnly = BODY_ONLY.test(path)
       const argument = (bodyOnly || BY_SESSION.test(path)) && callOf(node)?.arguments[0]
       if (!argument) continue

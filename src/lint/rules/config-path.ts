@@ -1,10 +1,10 @@
 import { isFolder } from "../../load/sources.ts"
 import { isFile } from "../files.ts"
 import type { Listed } from "../model/configs.ts"
-import type { Survey } from "../model/survey.ts"
+import type { Project } from "../model/project.ts"
 import type { Fault, Rule } from "../rule.ts"
 
-function faultOf({ key, spec, target, file }: Listed, { entries }: Survey): Omit<Fault, "at"> | undefined {
+function faultOf({ key, spec, target, file }: Listed, { entries }: Project): Omit<Fault, "at"> | undefined {
   if (!target) return undefined
   const consequence = "The plugin does not load, and OpenCode exits with 0 all the same."
   if (!file && !isFolder(target)) {
@@ -19,7 +19,7 @@ function faultOf({ key, spec, target, file }: Listed, { entries }: Survey): Omit
       consequence,
       fix: "Name the plugin's module index.ts.",
     }
-  const entry = entries.find(({ module }) => module.path === file)
+  const entry = entries.find((each) => each.file === file)
   const isForV2 =
     key === "plugins" || (!!entry?.plugins.length && entry.plugins.every(({ api, dual }) => api === "v2" && !dual))
   if (!isFile(target) || !isForV2 || entry?.origin === "plugins") return undefined
@@ -34,9 +34,9 @@ export default {
   id: "config-path",
   severity: "error",
   summary: "A config lists a path that OpenCode cannot load",
-  *check(survey) {
-    for (const listed of survey.configs.flatMap((config) => config.listed)) {
-      const fault = faultOf(listed, survey)
+  *checkProject(project) {
+    for (const listed of project.configs.flatMap((config) => config.listed)) {
+      const fault = faultOf(listed, project)
       if (fault) yield { at: listed.at, ...fault }
     }
   },

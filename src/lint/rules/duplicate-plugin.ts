@@ -1,51 +1,43 @@
 import path from "node:path"
 import { projectOf } from "../files.ts"
-import type { Survey } from "../model/survey.ts"
-import type { Fault, Rule } from "../rule.ts"
-import { isNeeded, packageOf } from "../syntax/imports.ts"
-import { memberOf, textOf } from "../syntax/values.ts"
+import type { Project } from "../model/project.ts"
+import type { Fault, Place, Rule } from "../rule.ts"
 
-function* listedAndLocal({ configs, entries }: Survey): Iterable<Fault> {
+function* listedAndLocal({ configs, entries, sources }: Project): Iterable<Fault<Place>> {
   const local = entries.filter(({ origin }) => origin === "plugins")
-  for (const { at, name, file } of configs.flatMap((config) => config.listed)) {
-    const listed = entries.find(({ module }) => module.path === file)
-    const twin = local.find(({ module, plugins }) => {
-      if (module === listed?.module || projectOf(module.path) !== projectOf(at.source.path)) return false
+  for (const { at, name, file: listedFile } of configs.flatMap((config) => config.listed)) {
+    const listed = entries.find(({ file }) => file === listedFile)
+    const twin = local.find(({ file, plugins, passedOn }) => {
+      if (file === listedFile || projectOf(file) !== projectOf(at.source.path)) return false
       if (listed)
         return (
-          module.text === listed.module.text ||
-          plugins.some(({ functions: [fn] }) => fn && listed.plugins.some(({ functions }) => functions.includes(fn)))
+          sources.peek(file).text === sources.peek(listed.file).text ||
+          plugins.some(({ start }) => start && listed.plugins.some((other) => other.start === start))
         )
-      const reExports = module.imports.some(
-        (each) => packageOf(each.specifier) === name && each.names.length === 0 && isNeeded(module, each),
-      )
-      return !!name && (reExports || path.parse(module.path).name === path.basename(name))
+      return !!name && (passedOn.includes(name) || path.parse(file).name === path.basename(name))
     })
     if (!twin) continue
     yield {
       at,
-      message: `This plugin is also in ${path.relative(projectOf(at.source.path), twin.module.path)}`,
+      message: `This plugin is also in ${path.relative(projectOf(at.source.path), twin.file)}`,
       consequence: "OpenCode 1 runs both copies, so each hook fires twice.",
       fix: "Keep one of the two.",
     }
   }
 }
 
-function* sameId({ entries }: Survey): Iterable<Fault> {
+function* sameId({ entries, sources }: Project): Iterable<Fault<Place>> {
   const first = new Map<string, string>()
-  for (const { module, origin, plugins } of entries) {
-    const definition = origin === "plugins" && plugins.find(({ api }) => api === "v2")?.definition
-    const at = definition ? memberOf(definition, "id")?.value : undefined
-    const id = textOf(at)
-    if (!at || id === undefined) continue
-    const key = `${projectOf(module.path)}\0${id}`
+  for (const { file, origin, id } of entries) {
+    if (origin !== "plugins" || !id) continue
+    const key = `${projectOf(file)}\0${id.text}`
     const other = first.get(key)
-    if (!other) first.set(key, path.relative(projectOf(module.path), module.path))
+    if (!other) first.set(key, path.relative(projectOf(file), file))
     else
       yield {
-        at,
+        at: { source: sources.peek(id.file), start: id.start, end: id.end },
         severity: "error",
-        message: `${other} has the id "${id}" too`,
+        message: `${other} has the id "${id.text}" too`,
         consequence: "OpenCode 2 skips this plugin.",
         fix: "Give each plugin its own id.",
       }
@@ -56,8 +48,8 @@ export default {
   id: "duplicate-plugin",
   severity: "warning",
   summary: "A plugin is both in a folder and in the config, or two have one id",
-  *check(survey) {
-    yield* listedAndLocal(survey)
-    yield* sameId(survey)
+  *checkProject(project) {
+    yield* listedAndLocal(project)
+    yield* sameId(project)
   },
 } satisfies Rule

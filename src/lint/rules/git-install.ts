@@ -9,7 +9,7 @@ export default {
   id: "git-install",
   severity: "warning",
   summary: "A package whose README says to install it from git has a build script",
-  *check({ manifests, sources }) {
+  *checkProject({ manifests, sources }) {
     for (const { source, json, folder } of manifests.filter(({ saysPlugin }) => saysPlugin)) {
       const script = SCRIPTS.find((name) => Object.hasOwn(json.scripts ?? {}, name))
       const readme = path.join(folder, "README.md")

@@ -10,7 +10,7 @@ export default {
     for (const module of loadedModules.keys()) {
       for (const each of module.imports) {
         const { specifier, start, end } = each
-        if (!specifier.startsWith(".") || sources.target(module, specifier) || !isNeeded(module, each)) continue
+        if (!specifier.startsWith(".") || sources.target(module.path, specifier) || !isNeeded(module, each)) continue
         yield {
           at: { source: module, start, end },
           severity: specifier.split("/").some((folder) => OUTPUT_FOLDER.test(folder)) ? "warning" : undefined,

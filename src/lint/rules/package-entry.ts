@@ -1,9 +1,9 @@
 import path from "node:path"
 import type { Generation } from "../../contract/plugins.ts"
 import type { Package } from "../model/packages.ts"
-import type { Entry } from "../model/entries.ts"
+import type { Outline } from "../model/project.ts"
 import { HOST } from "../model/words.ts"
-import type { Fault, Rule } from "../rule.ts"
+import type { Fault, Place, Rule } from "../rule.ts"
 
 const ADD_SERVER = 'Add "./server" to "exports", with the path of the plugin\'s module.'
 
@@ -17,7 +17,7 @@ function isPacked({ json: { files, main }, folder }: Package, file: string): boo
   })
 }
 
-function* faultsOf(owner: Package, entries: Entry[]): Iterable<Fault> {
+function* faultsOf(owner: Package, entries: Outline[]): Iterable<Fault<Place>> {
   const { source, json, entry, folder } = owner
   const plugins = entries.flatMap((each) => each.plugins)
   const hosts = (["v1", "v2"] as Generation[]).filter(
@@ -33,9 +33,7 @@ function* faultsOf(owner: Package, entries: Entry[]): Iterable<Fault> {
       fix: entry.v2 ? `OpenCode 1 reads only "main" and "./server". ${ADD_SERVER}` : ADD_SERVER,
     }
   }
-  const needed = owner.isBuilt
-    ? hosts.flatMap((host) => entry[host] ?? [])
-    : entries.flatMap(({ closure }) => [...closure].map((module) => module.path))
+  const needed = owner.isBuilt ? hosts.flatMap((host) => entry[host] ?? []) : entries.flatMap(({ closure }) => closure)
   const left = needed.find((file) => file.startsWith(folder + path.sep) && !isPacked(owner, file))
   if (left && plugins.length > 0) {
     yield {
@@ -51,11 +49,11 @@ export default {
   id: "package-entry",
   severity: "error",
   summary: "A package does not lead OpenCode to its plugin",
-  *check({ manifests, entries, packages }) {
+  *checkProject({ manifests, entries, packages }) {
     for (const owner of manifests) {
       const own = entries.filter(
-        ({ module, origin }) =>
-          owner.entryFiles.includes(module.path) || (origin === "loose" && packages.owning(module.path) === owner),
+        ({ file, origin }) =>
+          owner.entryFiles.includes(file) || (origin === "loose" && packages.owning(file) === owner),
       )
       const isPackage =
         owner.json.name &&

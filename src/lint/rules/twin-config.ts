@@ -6,7 +6,7 @@ export default {
   id: "twin-config",
   severity: "warning",
   summary: "`opencode.json` lies beside `opencode.jsonc`",
-  *check({ configs }) {
+  *checkProject({ configs }) {
     for (const { source } of configs) {
       if (path.basename(source.path) !== "opencode.json" || !isFile(`${source.path}c`)) continue
       yield {

@@ -4,7 +4,7 @@ export default {
   id: "unpinned-plugin",
   severity: "warning",
   summary: "A config asks for `name@latest`",
-  *check({ configs }) {
+  *checkProject({ configs }) {
     for (const { at, key, name, spec } of configs.flatMap((config) => config.listed)) {
       if (key !== "plugin" || spec !== `${name}@latest`) continue
       yield {

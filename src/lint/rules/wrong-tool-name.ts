@@ -12,13 +12,12 @@ function* misnamed(
   kind: string,
   names: Named[],
   pairs: readonly Record<Generation, string>[],
-  own: Set<string | undefined>,
 ): Iterable<Fault> {
   for (const { name, at } of names) {
     const lower = name.toLowerCase()
     const meant =
       pairs.find((pair) => pair[OTHER[api]] === lower)?.[api] ?? BUILTIN_TOOLS[api].find((tool) => tool === lower)
-    if (!meant || meant === name || own.has(name) || names.some((other) => other.name === meant)) continue
+    if (!meant || meant === name || names.some((other) => other.name === meant)) continue
     // A name in a constant or a list may serve other code too.
     const isInline = /^(BinaryExpression|SwitchCase)$/.test(holderOf(at)?.type ?? "")
     yield {
@@ -26,6 +25,7 @@ function* misnamed(
       message: `${HOST[api]} calls this ${kind} "${meant}", not "${name}"`,
       consequence: `The test never matches, so a guard lets every "${meant}" call through.`,
       fix: `Write "${meant}".`,
+      unlessTool: name,
       edits: isInline ? rename(at, meant) : undefined,
     }
   }
@@ -35,12 +35,11 @@ export default {
   id: "wrong-tool-name",
   severity: "error",
   summary: "A hook tests for a tool by the other OpenCode's name",
-  *check({ hooks, tools }) {
-    const own = new Set(tools.map(({ id }) => id?.name))
+  *check({ hooks }) {
     for (const hook of hooks) {
-      yield* misnamed(hook.api, "tool", toolsNamedIn(hook), RENAMED_TOOLS, own)
+      yield* misnamed(hook.api, "tool", toolsNamedIn(hook), RENAMED_TOOLS)
       if (hook.name !== "permission.evaluate") continue
-      yield* misnamed(hook.api, "action", comparedWith(hook.uses, "event.action"), RENAMED_PERMISSIONS, own)
+      yield* misnamed(hook.api, "action", comparedWith(hook.uses, "event.action"), RENAMED_PERMISSIONS)
     }
   },
 } satisfies Rule

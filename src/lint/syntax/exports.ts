@@ -26,14 +26,21 @@ function declared(declaration: Node): Export[] {
 function named(module: Module, statement: Of<"ExportNamedDeclaration">): Export[] {
   if (statement.exportKind === "type") return []
   if (statement.declaration) return declared(statement.declaration)
-  const source = statement.source && module.host.resolve(module, statement.source.value)
-  return statement.specifiers.flatMap((specifier) => {
-    if (specifier.exportKind === "type") return []
-    const value = statement.source
-      ? source && exportsOf(source).get(exportName(specifier.local))?.value
-      : specifier.local
-    return [{ name: exportName(specifier.exported), at: specifier, value: value ?? specifier }]
-  })
+  const { source } = statement
+  return statement.specifiers
+    .filter(({ exportKind }) => exportKind !== "type")
+    .map((at) => {
+      const name = exportName(at.exported)
+      if (!source) return { name, at, value: at.local }
+      // An index file passes on many names, and only those that are asked for need their modules parsed.
+      return {
+        name,
+        at,
+        get value(): Node {
+          return importedValue(module, source.value, exportName(at.local)) ?? at
+        },
+      }
+    })
 }
 
 function exportedBy(module: Module, statement: Node): Export[] {
@@ -42,13 +49,10 @@ function exportedBy(module: Module, statement: Node): Export[] {
       return named(module, statement)
     case "ExportDefaultDeclaration":
       return [{ name: "default", at: statement, value: statement.declaration }]
-    case "ExportAllDeclaration": {
-      if (statement.exportKind === "type") return []
-      if (statement.exported) return [{ name: exportName(statement.exported), at: statement, value: statement }]
-      const source = module.host.resolve(module, statement.source.value)
-      const all = source ? [...exportsOf(source).values()] : [{ name: "*", value: statement }]
-      return all.filter(({ name }) => name !== "default").map((each) => ({ ...each, at: statement }))
-    }
+    case "ExportAllDeclaration":
+      return statement.exported && statement.exportKind !== "type"
+        ? [{ name: exportName(statement.exported), at: statement, value: statement }]
+        : []
     default:
       return []
   }
@@ -63,19 +67,61 @@ function commonJsExports(module: Module): Export[] {
   })
 }
 
-const known = new WeakMap<Module, Map<string, Export>>()
+function ownExports(module: Module): Map<string, Export> {
+  if (module.ownExports) return module.ownExports
+  const exports = (module.ownExports = new Map<string, Export>())
+  for (const statement of module.tree?.program.body ?? []) {
+    for (const each of exportedBy(module, statement)) exports.set(each.name, each)
+  }
+  for (const each of commonJsExports(module)) exports.set(each.name, each)
+  return exports
+}
+
+function starExports(module: Module): Of<"ExportAllDeclaration">[] {
+  return (module.tree?.program.body ?? []).filter(
+    (statement): statement is Of<"ExportAllDeclaration"> =>
+      statement.type === "ExportAllDeclaration" && !statement.exported && statement.exportKind !== "type",
+  )
+}
+
+/** The lookups under way, since modules may pass a name on in a circle. */
+const pending: { module: Module; name: string }[] = []
+
+function exportedValue(module: Module, name: string): Node | undefined {
+  if (pending.some((other) => other.module === module && other.name === name)) return undefined
+  pending.push({ module, name })
+  try {
+    const own = ownExports(module).get(name)
+    if (own || name === "default") return own?.value
+    const reached = new Set([module])
+    for (const each of reached) {
+      if (!each.text.includes(name) && !/\bexport\s*\*/.test(each.text)) continue
+      const found = ownExports(each).get(name)
+      if (found) return found.value
+      for (const { source } of starExports(each)) reached.add(each.host.resolve(each, source.value) ?? module)
+    }
+    return undefined
+  } finally {
+    pending.pop()
+  }
+}
+
+/** What a module gets when it imports a name from a file of its project. */
+export function importedValue(module: Module, specifier: string, name: string): Node | undefined {
+  const source = module.host.resolve(module, specifier)
+  return source && exportedValue(source, name)
+}
 
 /** What a module exports at run time. The name `*` stands for what it re-exports from a package. */
 export function exportsOf(module: Module): Map<string, Export> {
-  let exports = known.get(module)
-  if (exports) return exports
-  known.set(module, (exports = new Map()))
-  const all = [
-    ...(module.tree?.program.body ?? []).flatMap((statement) => exportedBy(module, statement)),
-    ...commonJsExports(module),
-  ]
-  for (const each of all) {
-    if (!exports.has(each.name) || each.at.type !== "ExportAllDeclaration") exports.set(each.name, each)
+  if (module.allExports) return module.allExports
+  const stars = starExports(module)
+  const exports = (module.allExports = stars.length > 0 ? new Map(ownExports(module)) : ownExports(module))
+  for (const at of stars) {
+    const source = module.host.resolve(module, at.source.value)
+    for (const { name, value } of source ? [...exportsOf(source).values()] : [{ name: "*", value: at }]) {
+      if (name !== "default" && !exports.has(name)) exports.set(name, { name, at, value })
+    }
   }
   return exports
 }

@@ -1,5 +1,7 @@
 import { type ParseResult, parseSync, rawTransferSupported } from "oxc-parser"
-import type { Source } from "../rule.ts"
+import type { Source, Span } from "../rule.ts"
+import type { Export } from "./exports.ts"
+import { MAX_NESTING, nestsTooDeeply } from "./nesting.ts"
 import type { Identifier, Node } from "./nodes.ts"
 import { notesOn } from "./notes.ts"
 import { indexed, type Tree } from "./tree.ts"
@@ -17,24 +19,12 @@ export interface ModuleHost {
   /** The module that a relative import names. */
   resolve(from: Module, specifier: string): Module | undefined
   /** Whether the job is large enough to repay the start-up of the parser's faster transfer. */
-  isLarge(): boolean
+  isLarge: boolean
 }
 
-const MAX_NESTING = 2000
+type SyntaxFault = Span & { message: string }
+
 const TOO_DEEP = { message: `It nests more than ${MAX_NESTING} levels deep`, start: 0, end: 0 }
-
-/** The native parser would overflow its stack, and take the process with it. */
-function nestsTooDeeply(text: string): boolean {
-  if (text.length < MAX_NESTING) return false
-  let depth = 0
-  for (let index = 0; index < text.length; index++) {
-    const code = text.charCodeAt(index)
-    if (code === 40 || code === 91 || code === 123) depth++
-    else if (depth > 0 && (code === 41 || code === 93 || code === 125)) depth--
-    if (depth > MAX_NESTING) return true
-  }
-  return false
-}
 
 function importsOf({ module }: ParseResult, text: string): Import[] {
   const imports: Import[] = []
@@ -58,13 +48,16 @@ function importsOf({ module }: ParseResult, text: string): Import[] {
   return imports
 }
 
-/** One parsed source file. */
+/** One source file, which is parsed when something is first asked of it. */
 export class Module implements Source {
   readonly path: string
   readonly text: string
   readonly host: ModuleHost
-  readonly imports: Import[] = []
-  error: { message: string; start: number; end: number } | undefined
+  /** Kept by exports.ts. */
+  ownExports: Map<string, Export> | undefined
+  allExports: Map<string, Export> | undefined
+  #error: SyntaxFault | undefined
+  #imports: Import[] | undefined
   #parsed: ParseResult | undefined
   #tree: Tree | undefined
 
@@ -72,9 +65,21 @@ export class Module implements Source {
     this.path = path
     this.text = text
     this.host = host
-    if (nestsTooDeeply(text)) this.error = TOO_DEEP
+  }
+
+  get imports(): Import[] {
+    return this.#imports ?? this.#read()
+  }
+
+  get error(): SyntaxFault | undefined {
+    if (!this.#imports) this.#read()
+    return this.#error
+  }
+
+  #read(): Import[] {
+    if (nestsTooDeeply(this.text)) this.#error = TOO_DEEP
     else this.#withinDepth(() => (this.#parsed = this.#parse()))
-    if (this.#parsed) this.imports = importsOf(this.#parsed, text)
+    return (this.#imports = this.#parsed ? importsOf(this.#parsed, this.text) : [])
   }
 
   #withinDepth(work: () => void): void {
@@ -82,7 +87,7 @@ export class Module implements Source {
       work()
     } catch (error) {
       if (!(error instanceof RangeError)) throw error
-      this.error = TOO_DEEP
+      this.#error = TOO_DEEP
     }
   }
 
@@ -92,12 +97,12 @@ export class Module implements Source {
       ...(script && { lang: "jsx" }),
       ...(script && !/\b(import|export|await)\b/.test(this.text) && { sourceType: "commonjs" }),
       preserveParens: false,
-      rawTransfer: this.host.isLarge() && rawTransferSupported(),
+      rawTransfer: this.host.isLarge && rawTransferSupported(),
     })
     const [error] = parsed.errors
     if (!error) return parsed
     const { start = 0, end = 0 } = error.labels.at(0) ?? {}
-    this.error = { message: error.message, start, end }
+    this.#error = { message: error.message, start, end }
     return undefined
   }
 

@@ -1,5 +1,5 @@
 // Follows an expression back to what it may be, through variables, imports, members and calls.
-import { exportName, exportsOf } from "./exports.ts"
+import { exportName, importedValue } from "./exports.ts"
 import { moduleOf } from "./module.ts"
 import {
   assignmentTo,
@@ -62,10 +62,8 @@ export function originOf(node: Node, depth = 0): string | undefined {
 }
 
 function imported(specifier: Node, name: string): Node | undefined {
-  if (specifier.parent?.type !== "ImportDeclaration") return undefined
-  const module = moduleOf(specifier)
-  const source = module.host.resolve(module, specifier.parent.source.value)
-  return source && exportsOf(source).get(name)?.value
+  const { parent } = specifier
+  return parent?.type === "ImportDeclaration" ? importedValue(moduleOf(parent), parent.source.value, name) : undefined
 }
 
 function memberSources(owner: Node, key: string | undefined): Node[] | undefined {

@@ -1,0 +1,47 @@
+import type { Sources } from "../sources.ts"
+import { Module, type ModuleHost } from "../syntax/module.ts"
+
+/** Among so many, few trees are looked at, and keeping all costs more than parsing those again. */
+const MANY_MODULES = 100
+
+/** The modules of one batch. Their trees are freed with it. */
+export class Modules implements ModuleHost {
+  readonly isLarge: boolean
+  readonly #sources: Sources
+  readonly #known = new Map<string, Module | undefined>()
+
+  constructor(sources: Sources, isLarge: boolean) {
+    this.#sources = sources
+    this.isLarge = isLarge
+  }
+
+  get all(): Module[] {
+    return [...this.#known.values()].filter((module) => module !== undefined)
+  }
+
+  at(file: string): Module | undefined {
+    if (this.#known.has(file)) return this.#known.get(file)
+    const source = this.#sources.read(file)
+    const module = source && new Module(source, this)
+    this.#known.set(file, module)
+    return module
+  }
+
+  resolve(from: Module, specifier: string): Module | undefined {
+    const file = this.#sources.importedSource(from.path, specifier)
+    return file ? this.at(file) : undefined
+  }
+
+  importedBy(module: Module): Module[] {
+    const { imports } = module
+    if (this.#known.size > MANY_MODULES) module.release()
+    return imports.map(({ specifier }) => this.resolve(module, specifier)).filter((each) => each !== undefined)
+  }
+
+  /** A module, and all that it imports from its own project. */
+  closure(root: Module): Set<Module> {
+    const reached = new Set([root])
+    for (const module of reached) for (const each of this.importedBy(module)) reached.add(each)
+    return reached
+  }
+}
