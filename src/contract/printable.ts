@@ -1,4 +1,6 @@
 /** Source, names and messages are other people's text, and must not steer the terminal. */
 export function printable(text: string): string {
-  return text.replace(/[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu, (character) => (character === "\t" ? " " : "\uFFFD"))
+  return text.replace(/[^ -~\u00A0-\u2029\u202F-\u2065\u206A-\uFFFF]/g, (character) =>
+    character === "\t" ? " " : "\uFFFD",
+  )
 }

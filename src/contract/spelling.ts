@@ -1,5 +1,5 @@
-/** Insertions, deletions, substitutions and swaps of neighbours that turn `a` into `b`. */
-function editDistance(a: string, b: string): number {
+/** Insertions, deletions, substitutions and swaps of neighbours that turn `a` into `b`, up to a limit. */
+function editDistance(a: string, b: string, limit: number): number {
   const rows = [Array.from({ length: b.length + 1 }, (_, j) => j)]
   const at = (i: number, j: number): number => rows[i]?.[j] ?? Infinity
   for (let i = 1; i <= a.length; i++) {
@@ -8,6 +8,7 @@ function editDistance(a: string, b: string): number {
       const swap = a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1] ? at(i - 2, j - 2) + 1 : Infinity
       row[j] = Math.min(at(i - 1, j) + 1, at(i, j - 1) + 1, at(i - 1, j - 1) + Number(a[i - 1] !== b[j - 1]), swap)
     }
+    if (Math.min(...row) > limit) return Infinity
   }
   return at(a.length, b.length)
 }
@@ -18,7 +19,7 @@ export function closestName(written: string, known: readonly string[]): string |
   for (const name of known) {
     const allowed = name.length < 5 ? 1 : 2
     if (Math.abs(name.length - written.length) > allowed) continue
-    const distance = editDistance(written.toLowerCase(), name.toLowerCase())
+    const distance = editDistance(written.toLowerCase(), name.toLowerCase(), allowed)
     if (distance <= allowed && distance < (best?.distance ?? Infinity)) best = { name, distance }
   }
   return best?.name

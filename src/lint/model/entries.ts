@@ -49,7 +49,7 @@ export function findEntries(
   const isMain = (file: string): boolean => packages.owning(file)?.entryFiles.includes(file) ?? false
   const found = { entries: [] as Entry[], others: [] as Plugin[] }
   function add(module: Module): void {
-    if (!module.tree) return
+    if (module.parse(true).error) return
     const owner = packages.owning(module.path)
     const main = isMain(module.path)
     const placed = origins.get(module.path) ?? (main && owner?.saysPlugin ? "package" : undefined)

@@ -2,6 +2,7 @@
 import { EVENTS } from "../../contract/events.ts"
 import { V1_HOOKS } from "../../contract/hooks.ts"
 import { closestName } from "../../contract/spelling.ts"
+import { gather } from "../syntax/gather.ts"
 import type { Export } from "../syntax/exports.ts"
 import { moduleOf } from "../syntax/module.ts"
 import { dressed, type Fn, holderOf, keyOf } from "../syntax/nodes.ts"
@@ -32,7 +33,7 @@ function takesPluginInput({ async, params: [first] }: Fn): boolean {
 
 /** Whether the function is a factory by its own looks. */
 export function isFactory(fn: Fn): boolean {
-  return isTypedAsPlugin(fn) || returnedValues([fn]).flatMap(membersOf).some(isHookLike)
+  return isTypedAsPlugin(fn) || gather(returnedValues([fn]), membersOf).some(isHookLike)
 }
 
 /** Weaker signs, which count in a module that OpenCode is known to import. */

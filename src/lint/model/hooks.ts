@@ -1,4 +1,5 @@
 import { EVENTS } from "../../contract/events.ts"
+import { gather } from "../syntax/gather.ts"
 import type { Generation } from "../../contract/plugins.ts"
 import { sourceText } from "../syntax/module.ts"
 import { bare, callOf, type Fn, type Node, ownNodes, returnsOf } from "../syntax/nodes.ts"
@@ -27,7 +28,7 @@ export interface Listener {
 }
 
 export function returnedValues(functions: readonly Fn[]): Node[] {
-  return functions.flatMap(returnsOf).flatMap(valuesOf)
+  return gather(gather(functions, returnsOf), valuesOf)
 }
 
 /** The functions that get a hook's arguments: its own, and `check` in `safely(check)` if that hands them on unchanged. */
@@ -41,18 +42,18 @@ function handlersOf(value: Node | undefined): Fn[] {
       fn.params.length > 0 &&
       ownNodes(fn, "CallExpression").some((inner) => names(inner.arguments) === names(fn.params)),
   )
-  return handsOn ? [...functions, ...call.arguments.flatMap(functionsOf)] : functions
+  return handsOn ? [...functions, ...gather(call.arguments, functionsOf)] : functions
 }
 
 export function v1Hooks(factories: readonly Fn[]): Hook[] {
-  return [...new Set(returnedValues(factories).flatMap(membersOf))].map(({ key, at, value }) => {
+  return [...new Set(gather(returnedValues(factories), membersOf))].map(({ key, at, value }) => {
     const functions = functionsOf(value)
     return { api: "v1", name: key, at, value, functions, uses: usesOf(handlersOf(value), "input", "output") }
   })
 }
 
 export function v2Hooks(uses: readonly Use[]): Hook[] {
-  return uses.flatMap(({ node, path }): Hook[] => {
+  return gather(uses, ({ node, path }): Hook[] => {
     const domain = path.endsWith(".hook") && /^ctx\.(\w+)\.hook$/.exec(path)?.[1]
     const [at, value] = (domain && callOf(node)?.arguments) || []
     const name = textOf(at)
@@ -63,24 +64,26 @@ export function v2Hooks(uses: readonly Use[]): Hook[] {
 }
 
 export function v1Listeners(hooks: readonly Hook[]): Listener[] {
-  const uses = hooks
-    .filter(({ name }) => name === "event")
-    .flatMap((hook) => usesBelow(hook.uses, "input.event", "event"))
+  const uses = gather(
+    hooks.filter(({ name }) => name === "event"),
+    (hook) => usesBelow(hook.uses, "input.event", "event"),
+  )
   return uses.length > 0 ? [{ api: "v1", uses, types: comparedWith(uses, "event.type") }] : []
 }
 
 export function v2Listeners(contextUses: readonly Use[]): Listener[] {
-  const calls = contextUses.flatMap(({ node, path }) => (path === "ctx.event.subscribe" && callOf(node)) || [])
+  const calls = gather(contextUses, ({ node, path }) => (path === "ctx.event.subscribe" && callOf(node)) || [])
   if (calls.length === 0) return []
-  const lists = calls
-    .flatMap((call) => call.arguments.flatMap(valuesOf))
-    .flatMap((options) => memberOf(options, "types")?.value ?? [])
+  const lists = gather(
+    gather(calls, (call) => gather(call.arguments, valuesOf)),
+    (options) => memberOf(options, "types")?.value ?? [],
+  )
   const uses = usesBelow(contextUses, "ctx.event.subscribe.().[]", "event")
   return [
     {
       api: "v2",
       uses,
-      types: [...namesIn(lists.flatMap((list) => itemsOf(list))), ...comparedWith(uses, "event.type")],
+      types: [...namesIn(gather(lists, (list) => itemsOf(list))), ...comparedWith(uses, "event.type")],
     },
   ]
 }

@@ -1,9 +1,6 @@
 import type { Sources } from "../sources.ts"
 import { Module, type ModuleHost } from "../syntax/module.ts"
 
-/** Among so many, few trees are looked at, and keeping all costs more than parsing those again. */
-const MANY_MODULES = 100
-
 /** The modules of one batch. Their trees are freed with it. */
 export class Modules implements ModuleHost {
   readonly isLarge: boolean
@@ -33,9 +30,9 @@ export class Modules implements ModuleHost {
   }
 
   importedBy(module: Module): Module[] {
-    const { imports } = module
-    if (this.#known.size > MANY_MODULES) module.release()
-    return imports.map(({ specifier }) => this.resolve(module, specifier)).filter((each) => each !== undefined)
+    // Looking first saves skimming a file that is about to be parsed whole.
+    if (!/["']\./.test(module.text)) return []
+    return module.imports.map(({ specifier }) => this.resolve(module, specifier)).filter((each) => each !== undefined)
   }
 
   /** A module, and all that it imports from its own project. */

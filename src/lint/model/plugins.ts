@@ -1,4 +1,5 @@
 import type { Generation } from "../../contract/plugins.ts"
+import { gather } from "../syntax/gather.ts"
 import { type Export, exportsOf } from "../syntax/exports.ts"
 import type { Module } from "../syntax/module.ts"
 import { type Fn, isFunction, type Node } from "../syntax/nodes.ts"
@@ -28,18 +29,18 @@ const DUAL = /\bplugspan\b.*:dual(FromV[12])?$/
 
 type Found = Pick<Plugin, "api" | "definition" | "dual" | "functions">
 
-function analysed(found: Found, exported: Export): Plugin {
-  const uses = usesOf(found.functions, "ctx")
-  const hooks = found.api === "v1" ? v1Hooks(found.functions) : v2Hooks(uses)
-  const tools = found.api === "v1" ? v1Tools(hooks) : v2Tools(uses)
-  const listeners = found.api === "v1" ? v1Listeners(hooks) : v2Listeners(uses)
-  return { ...found, export: exported, uses, hooks, tools, listeners }
+function analysed({ api, definition, dual, functions }: Found, exported: Export): Plugin {
+  const uses = usesOf(functions, "ctx")
+  const hooks = api === "v1" ? v1Hooks(functions) : v2Hooks(uses)
+  const tools = api === "v1" ? v1Tools(hooks) : v2Tools(uses)
+  const listeners = api === "v1" ? v1Listeners(hooks) : v2Listeners(uses)
+  return { api, definition, dual, functions, export: exported, uses, hooks, tools, listeners }
 }
 
 /** The function itself, or those that a combinator is given, as in `together([a, b])`. */
 function startedBy(value: Node): Fn[] {
   const parts =
-    value.type === "CallExpression" ? value.arguments.flatMap((list) => itemsOf(list)).filter(isFunction) : []
+    value.type === "CallExpression" ? gather(value.arguments, (list) => itemsOf(list)).filter(isFunction) : []
   return parts.length > 0 ? parts : functionsOf(value)
 }
 
@@ -48,7 +49,7 @@ function inDefinition(definition: Node, dual: boolean): Found[] {
     ["v1", memberOf(definition, "server")],
     ["v2", memberOf(definition, "effect") ?? memberOf(definition, "setup")],
   ] as const
-  return halves.flatMap(([api, member]) => {
+  return gather(halves, ([api, member]) => {
     const isCode =
       member && valuesOf(member.value).some(({ type }) => type !== "ObjectExpression" && type !== "Literal")
     return isCode ? [{ api, definition, dual, functions: startedBy(member.value) }] : []
@@ -61,9 +62,9 @@ function bareFactory(fn: Fn, dual: boolean): Found {
 
 function inValue(value: Node, exported: Export, isImported: boolean): Found[] {
   if (value.type === "CallExpression" && DUAL.test(originOf(value.callee) ?? "")) {
-    return value.arguments
-      .flatMap(valuesOf)
-      .flatMap((inner) => (isFunction(inner) ? bareFactory(inner, true) : inDefinition(inner, true)))
+    return gather(gather(value.arguments, valuesOf), (inner) =>
+      isFunction(inner) ? bareFactory(inner, true) : inDefinition(inner, true),
+    )
   }
   if (isFunction(value))
     return isFactory(value) || (isImported && isMeantAsFactory(value, exported)) ? [bareFactory(value, false)] : []
@@ -80,13 +81,13 @@ export function pluginsOf(module: Module, isImported: boolean): Plugin[] {
   const seen = new Set<Node | undefined>()
   const plugins: Plugin[] = []
   for (const exported of exports) {
-    for (const found of valuesOf(exported.value).flatMap((value) => inValue(value, exported, isImported))) {
+    for (const found of gather(valuesOf(exported.value), (value) => inValue(value, exported, isImported))) {
       if (found.functions.some((fn) => seen.has(fn))) continue
       for (const fn of found.functions) seen.add(fn)
       plugins.push(analysed(found, exported))
     }
   }
-  const [only, ...others] = exports.flatMap((exported) => functionsOf(exported.value).map((fn) => ({ exported, fn })))
+  const [only, ...others] = gather(exports, (exported) => functionsOf(exported.value).map((fn) => ({ exported, fn })))
   if (plugins.length > 0 || !isImported || !only || others.length > 0) return plugins
   return [analysed(bareFactory(only.fn, false), only.exported)]
 }

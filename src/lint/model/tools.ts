@@ -1,5 +1,6 @@
 import path from "node:path"
 import type { Generation } from "../../contract/plugins.ts"
+import { gather } from "../syntax/gather.ts"
 import { exportsOf } from "../syntax/exports.ts"
 import type { Module } from "../syntax/module.ts"
 import { callOf, type Fn, type Node } from "../syntax/nodes.ts"
@@ -26,18 +27,19 @@ function toolsAt(api: Generation, value: Node, id?: Named): Tool[] {
 }
 
 export function v1Tools(hooks: readonly Hook[]): Tool[] {
-  const maps = hooks.flatMap(({ name, value }) => (name === "tool" && value ? valuesOf(value) : []))
-  return maps.flatMap(membersOf).flatMap(({ key, at, value }) => toolsAt("v1", value, { name: key, at }))
+  const maps = gather(hooks, ({ name, value }) => (name === "tool" && value ? valuesOf(value) : []))
+  return gather(gather(maps, membersOf), ({ key, at, value }) => toolsAt("v1", value, { name: key, at }))
 }
 
 export function v2Tools(contextUses: readonly Use[]): Tool[] {
-  const transforms = contextUses.flatMap(({ node, path }) =>
+  const transforms = gather(contextUses, ({ node, path }) =>
     path === "ctx.tool.transform" ? functionsOf(callOf(node)?.arguments[0]) : [],
   )
-  const added = usesOf(transforms, "editor").flatMap(
+  const added = gather(
+    usesOf(transforms, "editor"),
     ({ node, path }) => (path === "editor.add" && callOf(node)?.arguments[0]) || [],
   )
-  return added.flatMap(valuesOf).flatMap((definition) => {
+  return gather(gather(added, valuesOf), (definition) => {
     const at = memberOf(definition, "name")?.value
     const name = textOf(at)
     return toolsAt("v2", definition, at && name !== undefined ? { name, at } : undefined)
@@ -47,9 +49,9 @@ export function v2Tools(contextUses: readonly Use[]): Tool[] {
 /** A file in `tools/` names its default export after itself, and the others `<file>_<export>`. */
 export function toolFileTools(module: Module): Tool[] {
   const file = path.parse(module.path).name
-  return [...exportsOf(module).values()]
-    .flatMap(({ name, at, value }) => toolsAt("v1", value, { name: name === "default" ? file : `${file}_${name}`, at }))
-    .filter(({ definition }) => memberOf(definition, "execute"))
+  return gather([...exportsOf(module).values()], ({ name, at, value }) =>
+    toolsAt("v1", value, { name: name === "default" ? file : `${file}_${name}`, at }),
+  ).filter(({ definition }) => memberOf(definition, "execute"))
 }
 
 /** Where a module uses OpenCode 1's `tool` helper. */
@@ -62,10 +64,12 @@ export function toolHelperReads(module: Module): Node[] {
 
 /** The tools that a module defines with that helper, and that no plugin is seen to register. */
 export function otherTools(module: Module, registered: Set<Node>): Tool[] {
-  const definitions = toolHelperReads(module)
-    .flatMap((read) => callOf(read) ?? [])
-    .flatMap(valuesOf)
-  return definitions
-    .filter((definition) => !registered.has(definition))
-    .flatMap((definition) => toolsAt("v1", definition))
+  const definitions = gather(
+    gather(toolHelperReads(module), (read) => callOf(read) ?? []),
+    valuesOf,
+  )
+  return gather(
+    definitions.filter((definition) => !registered.has(definition)),
+    (definition) => toolsAt("v1", definition),
+  )
 }

@@ -1,4 +1,3 @@
-import path from "node:path"
 import { counted } from "../../contract/counted.ts"
 import { OTHER } from "../../contract/names.ts"
 import { printable } from "../../contract/printable.ts"
@@ -7,6 +6,7 @@ import type { LintResult } from "../index.ts"
 import { lineOf } from "../lines.ts"
 import { HOST } from "../model/words.ts"
 import type { Source } from "../rule.ts"
+import { relative } from "./relative.ts"
 
 export type Paint = (style: "red" | "yellow" | "dim" | "bold" | "green", text: string) => string
 
@@ -59,7 +59,7 @@ export function findingsText(result: LintResult, cwd: string, paint: Paint): str
     const { severity, rule, file, line, column, message, consequence, fix } = finding
     const label = paint(severity === "error" ? "red" : "yellow", `${severity} ${rule}`)
     return [
-      `${printable(path.relative(cwd, file))}:${line}:${column} ${label} ${paint("bold", printable(message))}`,
+      `${printable(relative(cwd, file))}:${line}:${column} ${label} ${paint("bold", printable(message))}`,
       ...codeFrame(finding, result.sources.get(file), paint),
       `  ${printable(consequence)}`,
       `  ${paint("green", "Fix:")} ${printable(fix)}`,

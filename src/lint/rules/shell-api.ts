@@ -20,9 +20,10 @@ export default {
   summary: "A command of Bun's `$` is given a method that it does not have",
   *check({ pluginModules }) {
     const consequence = "The call throws a TypeError."
-    for (const command of [...pluginModules].flatMap(
-      (module) => (module.text.includes("$`") && module.tree?.taggedTemplates) || [],
-    )) {
+    const statements = [...pluginModules].flatMap((module) =>
+      module.text.includes("$`") ? module.tree.holding("$`") : [],
+    )
+    for (const command of statements.flatMap(({ taggedTemplates }) => taggedTemplates)) {
       if (lastName(command.tag) !== "$") continue
       const [first, second] = chainAfter(command).filter(
         ({ method }) => !/^(quiet|nothrow|throws|cwd|env)$/.test(method),

@@ -1,5 +1,6 @@
 import type { Plugin } from "../model/plugins.ts"
 import type { Fault, Rule } from "../rule.ts"
+import { gather } from "../syntax/gather.ts"
 import { awaitedFunctions, isAwaited } from "../syntax/calls.ts"
 import { callOf, enclosingFunction, type Fn, holderOf, type Node, ownNodes } from "../syntax/nodes.ts"
 import { functionsOf, originOf } from "../syntax/values.ts"
@@ -9,7 +10,7 @@ import { CLIENT_METHODS } from "../model/client.ts"
 const ANSWERED_EARLY = /^(app\.log|auth\.set|global\.event)$/
 
 function* clientWaits({ uses, functions, hooks }: Plugin): Iterable<Fault> {
-  const calls = uses.flatMap(({ node, path, via }) => {
+  const calls = gather(uses, ({ node, path, via }) => {
     const method = path.startsWith("ctx.client.") && path.slice("ctx.client.".length)
     const call = method && CLIENT_METHODS.has(method) && !ANSWERED_EARLY.test(method) && callOf(node)
     return call && isAwaited(call) ? [{ call, method, via }] : []
@@ -17,7 +18,7 @@ function* clientWaits({ uses, functions, hooks }: Plugin): Iterable<Fault> {
   if (calls.length === 0) return
   const starting = awaitedFunctions([
     ...functions,
-    ...hooks.flatMap((hook) => (hook.name === "config" ? hook.functions : [])),
+    ...gather(hooks, (hook) => (hook.name === "config" ? hook.functions : [])),
   ])
   for (const { call, method, via } of calls) {
     if (![call, ...via].every((each) => starting.has(enclosingFunction(each) as Fn))) continue
@@ -31,7 +32,7 @@ function* clientWaits({ uses, functions, hooks }: Plugin): Iterable<Fault> {
 }
 
 function hasExit(loop: Node, fn: Fn): boolean {
-  const exits = (["BreakStatement", "ReturnStatement", "ThrowStatement"] as const).flatMap((type): Node[] =>
+  const exits = gather(["BreakStatement", "ReturnStatement", "ThrowStatement"] as const, (type): Node[] =>
     ownNodes(fn, type),
   )
   return exits.some(({ start }) => start > loop.start && start < loop.end)
@@ -57,7 +58,7 @@ export default {
       const streams = new Set(
         plugin.uses.filter(({ path }) => path === "ctx.event.subscribe.()").map(({ node }) => holderOf(node)),
       )
-      for (const at of [...awaitedFunctions(plugin.functions)].flatMap((fn) => endlessWaits(fn, streams))) {
+      for (const at of gather([...awaitedFunctions(plugin.functions)], (fn) => endlessWaits(fn, streams))) {
         yield {
           at,
           message: `${plugin.api === "v1" ? "The factory" : "setup"} waits here for ever`,

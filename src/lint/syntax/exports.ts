@@ -1,6 +1,8 @@
+import { gather } from "./gather.ts"
 import type { Module } from "./module.ts"
 import { assignmentTo, bare, enclosingFunction, holderOf, keyOf, literalText, type Node, type Of } from "./nodes.ts"
 import { globalReads } from "./scope.ts"
+import type { Statement } from "./statement.ts"
 
 export interface Export {
   name: string
@@ -8,6 +10,8 @@ export interface Export {
   at: Node
   value: Node
 }
+
+const STAR = /\bexport\s*\*/
 
 export function exportName(node: Node): string {
   return node.type === "Identifier" ? node.name : (literalText(node) ?? "")
@@ -20,7 +24,7 @@ function declared(declaration: Node): Export[] {
   if (type === "FunctionDeclaration" || type === "ClassDeclaration" || type === "TSEnumDeclaration") {
     if (declaration.id) ids.push(declaration.id)
   }
-  return ids.flatMap((id) => (id.type === "Identifier" ? [{ name: id.name, at: id, value: id }] : []))
+  return gather(ids, (id) => (id.type === "Identifier" ? [{ name: id.name, at: id, value: id }] : []))
 }
 
 function named(module: Module, statement: Of<"ExportNamedDeclaration">): Export[] {
@@ -60,28 +64,34 @@ function exportedBy(module: Module, statement: Node): Export[] {
 
 function commonJsExports(module: Module): Export[] {
   if (!module.text.includes("module.exports")) return []
-  return globalReads(module, "module").flatMap((identifier) => {
+  return gather(globalReads(module, "module"), (identifier) => {
     const member = holderOf(identifier)
     const assignment = member && keyOf(member) === "exports" && !enclosingFunction(member) && assignmentTo(member)
     return assignment ? [{ name: "default", at: member, value: bare(assignment.right) }] : []
   })
 }
 
+function exportsIn(module: Module, statements: readonly Statement[]): Export[] {
+  return gather(statements, ({ node }) => (node ? exportedBy(module, node) : []))
+}
+
 function ownExports(module: Module): Map<string, Export> {
   if (module.ownExports) return module.ownExports
   const exports = (module.ownExports = new Map<string, Export>())
-  for (const statement of module.tree?.program.body ?? []) {
-    for (const each of exportedBy(module, statement)) exports.set(each.name, each)
-  }
+  for (const each of exportsIn(module, module.tree.holding("export"))) exports.set(each.name, each)
   for (const each of commonJsExports(module)) exports.set(each.name, each)
   return exports
 }
 
 function starExports(module: Module): Of<"ExportAllDeclaration">[] {
-  return (module.tree?.program.body ?? []).filter(
-    (statement): statement is Of<"ExportAllDeclaration"> =>
-      statement.type === "ExportAllDeclaration" && !statement.exported && statement.exportKind !== "type",
+  return gather(STAR.test(module.text) ? module.tree.holding("export") : [], ({ node }) =>
+    node?.type === "ExportAllDeclaration" && !node.exported && node.exportKind !== "type" ? node : [],
   )
+}
+
+function ownValue(module: Module, name: string): Node | undefined {
+  if (name === "default" || !module.tree.maySearch()) return ownExports(module).get(name)?.value
+  return exportsIn(module, module.tree.holding(name)).findLast((each) => each.name === name)?.value
 }
 
 /** The lookups under way, since modules may pass a name on in a circle. */
@@ -91,13 +101,12 @@ function exportedValue(module: Module, name: string): Node | undefined {
   if (pending.some((other) => other.module === module && other.name === name)) return undefined
   pending.push({ module, name })
   try {
-    const own = ownExports(module).get(name)
-    if (own || name === "default") return own?.value
+    if (name === "default") return ownValue(module, name)
     const reached = new Set([module])
     for (const each of reached) {
-      if (!each.text.includes(name) && !/\bexport\s*\*/.test(each.text)) continue
-      const found = ownExports(each).get(name)
-      if (found) return found.value
+      if (!each.text.includes(name) && !STAR.test(each.text)) continue
+      const value = ownValue(each, name)
+      if (value) return value
       for (const { source } of starExports(each)) reached.add(each.host.resolve(each, source.value) ?? module)
     }
     return undefined

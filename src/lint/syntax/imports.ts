@@ -1,4 +1,5 @@
-import type { Import, Module } from "./module.ts"
+import type { Module } from "./module.ts"
+import type { Import } from "./parse.ts"
 import { importedReads } from "./scope.ts"
 
 /** Whether the module cannot load without the import. A dynamic one may be optional, and one of types is dropped. */

@@ -3,7 +3,8 @@ export const MAX_NESTING = 2000
 function hasManyBrackets(text: string): boolean {
   let count = 0
   for (const bracket of "([{") {
-    for (let at = text.indexOf(bracket); at >= 0; at = text.indexOf(bracket, at + 1)) if (++count > MAX_NESTING) return true
+    for (let at = text.indexOf(bracket); at >= 0; at = text.indexOf(bracket, at + 1))
+      if (++count > MAX_NESTING) return true
   }
   return false
 }

@@ -31,13 +31,15 @@ export function bare(node: Node): Node {
 
 /** The expression with the casts around it. */
 export function dressed(node: Node): Node {
-  while (node.parent && WRAPPERS.has(node.parent.type)) node = node.parent
+  for (let outer = node.parent; outer && WRAPPERS.has(outer.type); outer = outer.parent) node = outer
   return node
 }
 
 /** What the expression is part of, past any casts. */
 export function holderOf(node: Node): Node | undefined {
-  return dressed(node).parent ?? undefined
+  let holder = node.parent
+  while (holder && WRAPPERS.has(holder.type)) holder = holder.parent
+  return holder ?? undefined
 }
 
 export function callOf(callee: Node): Call | undefined {

@@ -1,6 +1,5 @@
 import { type Module, moduleOf } from "./module.ts"
 import { dressed, enclosingFunction, type Identifier, isFunction, type Node } from "./nodes.ts"
-
 import { notesOn } from "./notes.ts"
 
 export interface Variable {
@@ -53,7 +52,7 @@ function declaredScope(pattern: Node): Node | undefined {
     case "VariableDeclarator":
       if (holder.id !== pattern) return undefined
       if (holder.parent?.type !== "VariableDeclaration" || holder.parent.kind !== "var") return blockAround(holder)
-      return enclosingFunction(holder) ?? moduleOf(holder).tree?.program
+      return enclosingFunction(holder) ?? moduleOf(holder).tree.program
     case "FunctionExpression":
     case "ClassExpression":
       return holder.id === pattern ? holder : undefined
@@ -81,35 +80,41 @@ function isWritten(pattern: Node): boolean {
   return assigns && holder.left === pattern
 }
 
-/** Sorts one name's identifiers into variables. Names that no rule asks about cost nothing. */
-function resolveName(module: Module, name: string): void {
-  const scopes = new Map<Node, Variable>()
-  const references: Identifier[] = []
-  for (const identifier of module.identifiers(name)) {
-    const scope = declaredScope(patternAround(identifier))
-    if (!scope) {
-      references.push(identifier)
-      continue
-    }
-    const earlier = scopes.get(scope)
-    const variable = earlier ?? { declaration: identifier, reads: [], writes: [] }
-    earlier?.writes.push(identifier)
-    scopes.set(scope, variable)
+function blank(): Variable {
+  return { declaration: undefined, reads: [], writes: [] }
+}
+
+/** Sorts one statement's identifiers of one name into variables. Those of the whole module go to `outer`, if given. */
+function resolve(identifiers: readonly Identifier[] = [], outer?: Variable): void {
+  const patterns = identifiers.map(patternAround)
+  const scopes = patterns.map(declaredScope)
+  const inner = scopes.filter((scope) => scope?.parent)
+  const variables = inner.length > 0 ? new Map(inner.map((scope) => [scope, blank()])) : undefined
+  for (let index = 0; index < identifiers.length; index++) {
+    const identifier = identifiers[index] as Identifier
+    if (notesOn(identifier).variable) continue
+    let scope: Node | null | undefined = variables && (scopes[index] ?? identifier)
+    while (scope && !variables?.has(scope)) scope = scope.parent
+    const variable = scope ? variables?.get(scope) : outer
+    if (!variable) continue
     notesOn(identifier).variable = variable
-  }
-  const global: Variable = { declaration: undefined, reads: [], writes: [] }
-  for (const identifier of references) {
-    let scope: Node | null | undefined = identifier
-    while (scope && !scopes.has(scope)) scope = scope.parent
-    const variable = (scope && scopes.get(scope)) ?? global
-    variable[isWritten(patternAround(identifier)) ? "writes" : "reads"].push(identifier)
-    notesOn(identifier).variable = variable
+    if (scopes[index] && !variable.declaration) variable.declaration = identifier
+    else if (scopes[index] || isWritten(patterns[index] as Node)) variable.writes.push(identifier)
+    else variable.reads.push(identifier)
   }
 }
 
+/** Names that no rule asks about cost nothing, and a local one costs only its own statement. */
 export function variableOf(identifier: Identifier): Variable {
-  if (!notesOn(identifier).variable) resolveName(moduleOf(identifier), identifier.name)
-  return notesOn(identifier).variable ?? { declaration: undefined, reads: [], writes: [] }
+  const notes = notesOn(identifier)
+  if (notes.variable) return notes.variable
+  const { name } = identifier
+  const { tree } = moduleOf(identifier)
+  resolve(tree.around(identifier).identifiers.get(name))
+  if (notes.variable) return notes.variable
+  const outer = blank()
+  for (const { identifiers } of tree.naming(name)) resolve(identifiers.get(name), outer)
+  return notes.variable ?? outer
 }
 
 /** Where a module reads a name that it does not declare. */

@@ -1,82 +1,96 @@
-// The one pass over a whole tree. Everything else starts from what it gathers.
-import { type Program, visitorKeys } from "oxc-parser"
-import type { Identifier, Node, Of } from "./nodes.ts"
-import { notesOn } from "./notes.ts"
+import type { Span } from "../rule.ts"
+import { gather } from "./gather.ts"
+import type { Module } from "./module.ts"
+import type { Identifier, Node } from "./nodes.ts"
+import { parseStatement } from "./parse.ts"
+import { indexed, type Statement } from "./statement.ts"
 
-export interface Tree {
-  program: Program
-  /** The declarations of, and references to, each name. */
-  identifiers: Map<string, Identifier[]>
-  taggedTemplates: Of<"TaggedTemplateExpression">[]
-}
+/** After so many searches of the text, one index of everything is cheaper. */
+const MAX_SEARCHES = 40
+const MAX_SINGLE_PARSES = 12
 
-const TYPE_KEYS = /^(typeAnnotation|typeArguments|typeParameters|returnType|superTypeArguments|implements)$/
-const TYPE_DECLARATIONS = /^(TSInterfaceDeclaration|TSTypeAliasDeclaration|TSDeclareFunction)$/
-const CHILD_KEYS = new Map(
-  Object.entries(visitorKeys).map(([type, keys]) => [
-    type,
-    TYPE_DECLARATIONS.test(type) ? [] : keys.filter((key) => !TYPE_KEYS.test(key)),
-  ]),
-)
+/** A module's syntax. A plugin reaches little of most modules, so each top-level statement is read on demand. */
+export class Tree {
+  /** The parent of the statements. It does not list them. */
+  readonly program: Node
+  readonly #module: Module
+  readonly #places: readonly (Node | Span)[]
+  readonly #statements: (Statement | undefined)[] = []
+  #searches = 0
+  #singleParses = 0
+  #byEnd: Map<number, Node> | undefined
+  #byName: Map<string, Statement[]> | undefined
 
-/** Sets each node's `parent` and each function's own nodes. Types are passed over. */
-export function indexed(program: Program): Tree {
-  const tree: Tree = { program, identifiers: new Map(), taggedTemplates: [] }
+  constructor(module: Module, places: readonly (Node | Span)[]) {
+    this.program = { type: "Program", start: 0, end: module.text.length, parent: null, module } as unknown as Node
+    this.#module = module
+    this.#places = places
+  }
 
-  function visit(node: Node, parent: Node, own: Node[]): void {
-    node.parent = parent
-    switch (node.type) {
-      case "Identifier": {
-        const same = tree.identifiers.get(node.name)
-        return void (same ? same.push(node) : tree.identifiers.set(node.name, [node]))
-      }
-      case "Literal":
-        return
-      case "MemberExpression":
-        visit(node.object, node, own)
-        return visitName(node.property, node.computed, node, own)
-      case "Property":
-      case "PropertyDefinition":
-      case "MethodDefinition":
-        visitName(node.key, node.computed, node, own)
-        return void (node.value && visit(node.value, node, own))
-      case "ImportSpecifier":
-      case "ExportSpecifier":
-        return visit(node.local, node, own)
-      case "ArrowFunctionExpression":
-      case "FunctionExpression":
-      case "FunctionDeclaration":
-        return visitChildren(node, (notesOn(node).own = []))
-      case "TaggedTemplateExpression":
-        tree.taggedTemplates.push(node)
-        break
-      case "CallExpression":
-      case "NewExpression":
-      case "ReturnStatement":
-      case "ThrowStatement":
-      case "BreakStatement":
-      case "WhileStatement":
-      case "ForOfStatement":
-        own.push(node)
+  #statement(index: number): Statement {
+    return (this.#statements[index] ??= indexed(this.#nodeAt(this.#places[index] as Node | Span), this.program))
+  }
+
+  #nodeAt(place: Node | Span): Node | undefined {
+    if ("type" in place) return place
+    const alone = ++this.#singleParses <= MAX_SINGLE_PARSES && parseStatement(this.#module, place)
+    if (alone) return alone
+    this.#byEnd ??= new Map(this.#module.parseAgain().map((node) => [node.end, node]))
+    return this.#byEnd.get(place.end)
+  }
+
+  /** The index of the first statement that ends after the offset. */
+  #indexAt(offset: number): number {
+    let low = 0
+    for (let high = this.#places.length; low < high;) {
+      const middle = (low + high) >> 1
+      if ((this.#places[middle] as Span).end <= offset) low = middle + 1
+      else high = middle
     }
-    visitChildren(node, own)
+    return low
   }
 
-  /** A key names no variable unless it is computed. */
-  function visitName(key: Node, computed: boolean, parent: Node, own: Node[]): void {
-    if (computed) visit(key, parent, own)
-    else key.parent = parent
+  around(node: Node): Statement {
+    return this.#statement(this.#indexAt(node.start))
   }
 
-  function visitChildren(node: Node, own: Node[]): void {
-    for (const key of CHILD_KEYS.get(node.type) ?? []) {
-      const child = (node as unknown as Record<string, Node | (Node | null)[] | null>)[key]
-      if (Array.isArray(child)) {
-        for (const item of child) if (item) visit(item, node, own)
-      } else if (child) visit(child, node, own)
+  /** The statements whose text holds this. */
+  holding(word: string): Statement[] {
+    const { text } = this.#module
+    const found: Statement[] = []
+    for (let at = text.indexOf(word); at >= 0;) {
+      const index = this.#indexAt(at)
+      const place = this.#places[index]
+      if (!place) break
+      // Otherwise it is in a comment between two statements.
+      if (at >= place.start) found.push(this.#statement(index))
+      at = text.indexOf(word, at >= place.start ? place.end : place.start)
     }
+    return found
   }
 
-  visitChildren(program, [])
-  return tree
+  /** Whether a search of the text is still the cheap way to find something. */
+  maySearch(): boolean {
+    return ++this.#searches <= MAX_SEARCHES
+  }
+
+  /** The statements that may declare or refer to a variable of this name. */
+  naming(name: string): Statement[] {
+    if (this.maySearch()) return this.holding(name)
+    return (this.#byName ??= this.#allNames()).get(name) ?? []
+  }
+
+  identifiers(name: string): Identifier[] {
+    return gather(this.naming(name), ({ identifiers }) => identifiers.get(name) ?? [])
+  }
+
+  #allNames(): Map<string, Statement[]> {
+    const byName = new Map<string, Statement[]>()
+    for (const index of this.#places.keys()) {
+      const statement = this.#statement(index)
+      for (const name of statement.identifiers.keys())
+        if (!byName.get(name)?.push(statement)) byName.set(name, [statement])
+    }
+    return byName
+  }
 }

@@ -1,5 +1,17 @@
 // Follows a parameter forward to every place where it, or a part of it, is used.
-import { assignmentTo, bare, callOf, dressed, type Fn, holderOf, keyOf, literalText, type Node } from "./nodes.ts"
+import { gather } from "./gather.ts"
+import {
+  assignmentTo,
+  bare,
+  type Call,
+  callOf,
+  dressed,
+  type Fn,
+  holderOf,
+  keyOf,
+  literalText,
+  type Node,
+} from "./nodes.ts"
 import { variableOf } from "./scope.ts"
 import { functionsOf, originOf, valuesOf } from "./values.ts"
 
@@ -17,31 +29,35 @@ export interface Use {
 interface Trail extends Omit<Use, "node"> {
   /** The key that the value has been put under, as in `helper({ client })`. */
   under: string | undefined
-  steps: number
 }
 
 const MAX_STEPS = 40
 
 function start(path: string): Trail {
-  return { path, shared: false, via: [], under: undefined, steps: 0 }
+  return { path, shared: false, via: [], under: undefined }
+}
+
+function moved({ shared, via }: Trail, path: string, under: string | undefined): Trail {
+  return { path, shared, via, under }
 }
 
 function into(trail: Trail, key: string | undefined): Trail | undefined {
   if (key === undefined) return undefined
-  if (trail.under === undefined) return { ...trail, path: `${trail.path}.${key}` }
-  return trail.under === key ? { ...trail, under: undefined } : undefined
+  if (trail.under === undefined) return moved(trail, `${trail.path}.${key}`, undefined)
+  return trail.under === key ? moved(trail, trail.path, undefined) : undefined
 }
 
 class Tracker {
   readonly uses: Use[] = []
-  readonly #seen = new Map<Node, string[]>()
+  readonly #seen = new Map<Node, Trail[]>()
 
   /** A helper that calls itself with a part of its argument would give endless paths. */
   #isNew(node: Node, trail: Trail): boolean {
-    const id = `${trail.under}:${trail.path}`
-    const ids = this.#seen.get(node) ?? []
-    if (ids.length > 3 || ids.includes(id)) return false
-    this.#seen.set(node, [...ids, id])
+    const seen = this.#seen.get(node)
+    if (!seen) this.#seen.set(node, [trail])
+    else if (seen.length > 3 || seen.some(({ path, under }) => path === trail.path && under === trail.under))
+      return false
+    else seen.push(trail)
     return true
   }
 
@@ -49,77 +65,81 @@ class Tracker {
     if (under === undefined) this.uses.push({ node, path, shared, via })
   }
 
-  bind(pattern: Node | undefined, trail: Trail): void {
+  bind(pattern: Node | undefined, trail: Trail, steps: number): void {
     if (!pattern || !this.#isNew(pattern, trail)) return
-    if (pattern.type === "AssignmentPattern") this.bind(pattern.left, trail)
-    else if (pattern.type === "Identifier") {
+    if (pattern.type === "Identifier") {
       const { reads, writes } = variableOf(pattern)
-      for (const read of reads) this.follow(read, { ...trail, shared: trail.shared || writes.length > 0 })
-    } else if (pattern.type === "ObjectPattern") {
+      const onward = writes.length > 0 ? { ...trail, shared: true } : trail
+      for (const read of reads) this.follow(read, onward, steps)
+    } else if (pattern.type === "AssignmentPattern") this.bind(pattern.left, trail, steps)
+    else if (pattern.type === "ObjectPattern") {
       for (const property of pattern.properties) {
         const inner = into(trail, keyOf(property))
         if (!inner || property.type !== "Property") continue
         this.#record(property, inner)
-        this.bind(property.value, inner)
+        this.bind(property.value, inner, steps)
       }
     }
   }
 
-  follow(node: Node, from: Trail | undefined): void {
-    if (!from || from.steps > MAX_STEPS) return
-    this.#record(node, from)
-    const trail = { ...from, steps: from.steps + 1 }
-    const [self, holder] = [dressed(node), holderOf(node)]
+  follow(node: Node, trail: Trail | undefined, taken: number): void {
+    if (!trail || taken > MAX_STEPS) return
+    this.#record(node, trail)
+    const steps = taken + 1
+    const self = dressed(node)
+    const holder = self.parent
     switch (holder?.type) {
       case "MemberExpression":
-        if (holder.object === self) this.follow(holder, into(trail, keyOf(holder)))
+        if (holder.object === self) this.follow(holder, into(trail, keyOf(holder)), steps)
         return
+      case "CallExpression":
+        return holder.callee === self
+          ? this.follow(holder, into(trail, "()"), steps)
+          : this.#enter(holder, self, trail, steps)
       case "VariableDeclarator":
-        return this.bind(holder.id, trail)
+        return this.bind(holder.id, trail, steps)
       case "AwaitExpression":
-        return this.follow(holder, trail)
+        return this.follow(holder, trail, steps)
       case "LogicalExpression":
-        if (holder.operator !== "&&" || holder.right === self) this.follow(holder, trail)
+        if (holder.operator !== "&&" || holder.right === self) this.follow(holder, trail, steps)
         return
       case "ConditionalExpression":
-        if (holder.test !== self) this.follow(holder, trail)
+        if (holder.test !== self) this.follow(holder, trail, steps)
         return
       case "ForOfStatement":
-        if (holder.left.type === "VariableDeclaration" && !trail.under) {
-          this.bind(holder.left.declarations[0]?.id, { ...trail, path: `${trail.path}.[]` })
-        }
+        if (holder.left.type === "VariableDeclaration" && !trail.under)
+          this.bind(holder.left.declarations[0]?.id, into(trail, "[]") ?? trail, steps)
         return
-      case "Property":
-        if (holder.value === self && holder.parent && !trail.under && keyOf(holder)) {
-          this.follow(holder.parent, { ...trail, under: keyOf(holder) })
-        }
-        return
-      case "CallExpression": {
-        if (holder.callee === self) return this.follow(holder, into(trail, "()"))
-        const callee = bare(holder.callee)
-        const functions = functionsOf(callee)
-        if (functions.length === 0) return
-        const shared = trail.shared || callee.type !== "Identifier" || variableOf(callee).reads.length > 1
-        const position = (holder.arguments as Node[]).indexOf(self)
-        for (const fn of functions) this.bind(fn.params[position], { ...trail, shared, via: [...trail.via, holder] })
+      case "Property": {
+        const key = holder.value === self && !trail.under && keyOf(holder)
+        if (key && holder.parent) this.follow(holder.parent, moved(trail, trail.path, key), steps)
       }
     }
+  }
+
+  #enter(call: Call, argument: Node, { path, shared, via, under }: Trail, steps: number): void {
+    const callee = bare(call.callee)
+    const functions = functionsOf(callee)
+    if (functions.length === 0) return
+    const hasOtherCallers = shared || callee.type !== "Identifier" || variableOf(callee).reads.length > 1
+    const inside = { path, shared: hasOtherCallers, via: [...via, call], under }
+    const position = (call.arguments as Node[]).indexOf(argument)
+    for (const fn of functions) this.bind(fn.params[position], inside, steps)
   }
 }
 
 /** The uses of the functions' parameters, whose paths start with `names` in turn. */
 export function usesOf(functions: readonly Fn[], ...names: string[]): Use[] {
+  if (functions.length === 0) return []
   const tracker = new Tracker()
-  for (const fn of functions) {
-    for (const [index, path] of names.entries()) tracker.bind(fn.params[index], start(path))
-  }
+  for (const { params } of functions) names.forEach((path, index) => tracker.bind(params[index], start(path), 0))
   return tracker.uses
 }
 
 /** Where the value of an expression goes, under the path `name`. */
 export function usesFrom(expression: Node, name: string): Use[] {
   const tracker = new Tracker()
-  tracker.follow(expression, start(name))
+  tracker.follow(expression, start(name), 0)
   return tracker.uses
 }
 
@@ -127,7 +147,7 @@ export function usesFrom(expression: Node, name: string): Use[] {
 export function usesBelow(uses: readonly Use[], prefix: string, name: string): Use[] {
   return uses
     .filter(({ path }) => path.startsWith(prefix) && (path[prefix.length] ?? ".") === ".")
-    .map((use) => ({ ...use, path: name + use.path.slice(prefix.length) }))
+    .map(({ node, path, shared, via }) => ({ node, path: name + path.slice(prefix.length), shared, via }))
 }
 
 /** The key of a use that takes a member, as written: `args` in `input.args` and in `{ args }`. */
@@ -149,12 +169,12 @@ export function isTested({ node }: Use): boolean {
 /** The items of an array literal, or of a Set made from one. */
 export function itemsOf(list: Node, depth = 0): Node[] {
   if (depth > 4) return []
-  return valuesOf(list).flatMap((value): Node[] => {
+  return gather(valuesOf(list), (value): Node[] => {
     if (value.type === "NewExpression" && originOf(value.callee) === "global:Set") {
-      return value.arguments.flatMap((argument) => itemsOf(argument, depth + 1))
+      return gather(value.arguments, (argument) => itemsOf(argument, depth + 1))
     }
     if (value.type !== "ArrayExpression") return []
-    return value.elements.flatMap((item) =>
+    return gather(value.elements, (item) =>
       item?.type === "SpreadElement" ? itemsOf(item.argument, depth + 1) : item ? valuesOf(item) : [],
     )
   })
@@ -166,7 +186,7 @@ export interface Named {
 }
 
 export function namesIn(nodes: readonly Node[]): Named[] {
-  return nodes.flatMap((at) => {
+  return gather(nodes, (at) => {
     const name = literalText(at)
     return name === undefined ? [] : [{ name, at }]
   })
@@ -177,7 +197,7 @@ function counterparts(node: Node): Node[] {
   if (holder?.type === "BinaryExpression" && /^[!=]==?$/.test(holder.operator)) {
     return valuesOf(holder.left === dressed(node) ? holder.right : holder.left)
   }
-  if (holder?.type === "SwitchStatement") return holder.cases.flatMap(({ test }) => (test ? valuesOf(test) : []))
+  if (holder?.type === "SwitchStatement") return gather(holder.cases, ({ test }) => (test ? valuesOf(test) : []))
   const method = holder?.type === "CallExpression" && !callOf(node) ? bare(holder.callee) : undefined
   return method?.type === "MemberExpression" && /^(includes|has)$/.test(keyOf(method) ?? "")
     ? itemsOf(method.object)
@@ -188,5 +208,5 @@ function counterparts(node: Node): Node[] {
 export function comparedWith(uses: readonly Use[], path: string): Named[] {
   const lowered = `${path}.toLowerCase.()`
   const compared = uses.filter((use) => use.path === path || use.path === lowered)
-  return namesIn([...new Set(compared.flatMap(({ node }) => counterparts(node)))])
+  return namesIn([...new Set(gather(compared, ({ node }) => counterparts(node)))])
 }

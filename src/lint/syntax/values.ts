@@ -1,4 +1,5 @@
 // Follows an expression back to what it may be, through variables, imports, members and calls.
+import { gather } from "./gather.ts"
 import { exportName, importedValue } from "./exports.ts"
 import { moduleOf } from "./module.ts"
 import {
@@ -33,32 +34,44 @@ const RETURNS_ITS_ARGUMENT =
 export function originOf(node: Node, depth = 0): string | undefined {
   const inner = bare(node)
   if (depth > MAX_DEPTH) return undefined
-  const member = (owner: Node | null | undefined, key: string | undefined): string | undefined => {
-    const origin = owner && key && originOf(owner, depth + 1)
-    return origin ? `${origin}${origin.endsWith(":") ? "" : "."}${key}` : undefined
+  switch (inner.type) {
+    case "Identifier":
+      return variableOrigin(inner, depth)
+    case "MemberExpression":
+      return memberOrigin(inner.object, keyOf(inner), depth)
+    case "AwaitExpression":
+      return originOf(inner.argument, depth + 1)
+    case "ImportExpression":
+      return moduleOrigin(inner.source)
+    case "CallExpression": {
+      const callee = originOf(inner.callee, depth + 1)
+      if (callee === "global:require") return moduleOrigin(inner.arguments[0])
+      return callee === "util:promisify" && inner.arguments[0] ? originOf(inner.arguments[0], depth + 1) : undefined
+    }
+    default:
+      return undefined
   }
-  const from = (source: Node | undefined): string | undefined => {
-    const specifier = source && literalText(source)
-    return specifier && `${specifier.replace(/^node:/, "")}:`
-  }
-  if (inner.type === "MemberExpression") return member(inner.object, keyOf(inner))
-  if (inner.type === "AwaitExpression") return originOf(inner.argument, depth + 1)
-  if (inner.type === "ImportExpression") return from(inner.source)
-  if (inner.type === "CallExpression") {
-    const callee = originOf(inner.callee, depth + 1)
-    if (callee === "global:require") return from(inner.arguments[0])
-    return callee === "util:promisify" && inner.arguments[0] ? originOf(inner.arguments[0], depth + 1) : undefined
-  }
-  if (inner.type !== "Identifier") return undefined
-  const { declaration } = variableOf(inner)
-  const holder = declaration?.parent
-  if (!holder) return `global:${inner.name}`
+}
+
+function moduleOrigin(source: Node | undefined): string | undefined {
+  const specifier = source && literalText(source)
+  return specifier && `${specifier.startsWith("node:") ? specifier.slice("node:".length) : specifier}:`
+}
+
+function memberOrigin(owner: Node | null | undefined, key: string | undefined, depth: number): string | undefined {
+  const origin = owner && key && originOf(owner, depth + 1)
+  return origin ? `${origin}${origin.endsWith(":") ? "" : "."}${key}` : undefined
+}
+
+function variableOrigin(identifier: Identifier, depth: number): string | undefined {
+  const holder = variableOf(identifier).declaration?.parent
+  if (!holder) return `global:${identifier.name}`
   if (holder.parent?.type === "ImportDeclaration") {
-    return `${from(holder.parent.source)}${holder.type === "ImportSpecifier" ? exportName(holder.imported) : ""}`
+    return `${moduleOrigin(holder.parent.source)}${holder.type === "ImportSpecifier" ? exportName(holder.imported) : ""}`
   }
   if (holder.type === "VariableDeclarator") return holder.init ? originOf(holder.init, depth + 1) : undefined
   const declarator = holder.parent?.parent
-  return declarator?.type === "VariableDeclarator" ? member(declarator.init, keyOf(holder)) : undefined
+  return declarator?.type === "VariableDeclarator" ? memberOrigin(declarator.init, keyOf(holder), depth) : undefined
 }
 
 function imported(specifier: Node, name: string): Node | undefined {
@@ -113,13 +126,11 @@ function callSources(call: Call): Node[] | undefined {
   if (RETURNS_ITS_ARGUMENT.test(originOf(call.callee) ?? "")) return call.arguments.slice(0, 1)
   const callees = valuesOf(call.callee)
   if (!callees.every(isFunction) || callees.some((fn) => fn.generator)) return undefined
-  const sources = callees.flatMap((fn) =>
-    returnsOf(fn)
-      .flatMap(valuesOf)
-      .map((value) => {
-        const declaration = value.type === "Identifier" && variableOf(value).declaration
-        return (declaration && call.arguments[(fn.params as Node[]).indexOf(declaration)]) || value
-      }),
+  const sources = gather(callees, (fn) =>
+    gather(returnsOf(fn), valuesOf).map((value) => {
+      const declaration = value.type === "Identifier" && variableOf(value).declaration
+      return (declaration && call.arguments[(fn.params as Node[]).indexOf(declaration)]) || value
+    }),
   )
   return sources.length > 0 ? sources : undefined
 }
@@ -154,15 +165,11 @@ export function valuesOf(expression: Node): Node[] {
   if (notes.values || depth > MAX_DEPTH) return notes.values ?? [node]
   notes.values = [node]
   depth++
-  const sources = sourcesOf(node) ?? []
+  const sources = sourcesOf(node)
   const found =
-    sources.length === 1 && sources[0]
-      ? valuesOf(sources[0])
-      : sources.length > 0
-        ? [...new Set(sources.flatMap(valuesOf))]
-        : sources
+    sources?.length === 1 ? valuesOf(sources[0] as Node) : sources && [...new Set(gather(sources, valuesOf))]
   depth--
-  if (found.length > 0 && found.length <= MAX_VALUES) notes.values = found
+  if (found?.length && found.length <= MAX_VALUES) notes.values = found
   return notes.values
 }
 
@@ -180,7 +187,7 @@ export function textOf(node: Node | undefined): string | undefined {
 function assignedMembers(object: Node): Member[] {
   const holder = holderOf(object)
   if (holder?.type !== "VariableDeclarator" || holder.id.type !== "Identifier") return []
-  return variableOf(holder.id).reads.flatMap((read) => {
+  return gather(variableOf(holder.id).reads, (read) => {
     const member = holderOf(read)
     if (member?.type !== "MemberExpression") return []
     const [key, value] = [keyOf(member), assignmentTo(member)?.right]
@@ -194,8 +201,8 @@ export function membersOf(object: Node): Member[] {
   const notes = notesOn(object)
   if (notes.members) return notes.members
   notes.members = []
-  const written = object.properties.flatMap((property): Member[] => {
-    if (property.type === "SpreadElement") return valuesOf(property.argument).flatMap(membersOf)
+  const written = gather(object.properties, (property): Member[] => {
+    if (property.type === "SpreadElement") return gather(valuesOf(property.argument), membersOf)
     const key = keyOf(property) ?? textOf(property.key)
     return key === undefined
       ? []
