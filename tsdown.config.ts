@@ -1,4 +1,5 @@
-import { defineConfig, type UserConfig } from "tsdown"
+import path from "node:path"
+import { defineConfig, type Rolldown, type UserConfig } from "tsdown"
 
 const shared: UserConfig = {
   platform: "node",
@@ -13,17 +14,37 @@ const shared: UserConfig = {
   // jsonc-parser's `main` is UMD, whose `require` calls esbuild leaves unresolved in a plugin's bundle.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
 }
-const LINT = "src/cli/commands/lint.ts"
-const LINT_WORKER = "src/lint/worker.entry.ts"
+
+/** The parser's bundled modules load its native part and its large readers, which stay in the installed package. */
+const parserInPlace: Rolldown.Plugin = {
+  name: "parser-in-place",
+  transform(code, id) {
+    if (!/oxc-parser[\\/]src-js[\\/](index|bindings)\.js$/.test(id)) return undefined
+    const home = JSON.stringify(path.resolve("src/cli/fast-lint/parser-home.ts"))
+    return `import { parserHome } from ${home}\n${code.replace("import.meta.url", "parserHome")}`
+  },
+}
+
+/** Lint starts fastest as a single CommonJS file. */
+const alone = (name: string): UserConfig => ({
+  ...shared,
+  entry: { [name]: `src/${name}.ts` },
+  format: "cjs",
+  dts: false,
+  minify: { mangle: false },
+  checks: { legacyCjs: false },
+  deps: { ...shared.deps, alwaysBundle: ["commander", "jsonc-parser", "oxc-parser"] },
+  outputOptions: { dynamicImportInCjs: false, codeSplitting: false, comments: false },
+  plugins: [parserInPlace],
+})
 
 export default defineConfig([
   {
     ...shared,
     // A `.entry.ts` file is started by path: as a child process, a worker or a loader.
-    entry: ["src/*.ts", "src/cli/main.ts", "src/cli/commands/*.ts", "src/**/*.entry.ts", `!${LINT}`, `!${LINT_WORKER}`],
+    entry: ["src/*.ts", "src/cli/main.ts", "src/cli/commands/*.ts", "src/**/*.entry.ts"],
     dts: process.env.PLUGSPAN_BUNDLE_TYPES !== "0" && { entry: ["src/index.ts", "src/guard.ts", "src/testing.ts"] },
   },
-  // On its own, because loading the chunks that it would share takes longer than linting a plugin.
-  { ...shared, entry: { "cli/commands/lint": LINT }, dts: false },
-  { ...shared, entry: { "lint/worker.entry": LINT_WORKER }, dts: false },
+  alone("cli/fast-lint/bundle"),
+  alone("cli/fast-lint/start"),
 ])

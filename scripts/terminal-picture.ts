@@ -33,7 +33,7 @@ function transcript(): string[] {
   fs.writeFileSync(path.join(cwd, ".env"), "KEY=1\n")
   const env = { PATH: process.env.PATH, HOME: home, FORCE_COLOR: "1" }
   const runs = COMMANDS.map((args) => {
-    const { stdout, stderr } = spawnSync(process.execPath, [path.join(packageRoot, "bin.js"), ...args], {
+    const { stdout, stderr } = spawnSync(process.execPath, [path.join(packageRoot, "bin.cjs"), ...args], {
       cwd,
       env,
       encoding: "utf8",

@@ -79,7 +79,7 @@ async function logRows(file: string): Promise<Row[]> {
   ]
   const rows: Row[] = []
   for (const [flag, ...jq] of contests) {
-    const args = ["--import", peak, `${packageRoot}/bin.js`, "log", file, ...(flag ? [flag] : [])]
+    const args = ["--import", peak, `${packageRoot}/bin.cjs`, "log", file, ...(flag ? [flag] : [])]
     let megabytes = Number.NaN
     const ours = await elapsedMs(() => {
       megabytes = Number(spawnSync(process.execPath, args, { stdio: ["ignore", "ignore", "pipe"] }).stderr) / 1024

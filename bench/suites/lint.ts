@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process"
 import fs from "node:fs"
 import os from "node:os"
 import path from "node:path"
+import { globSync } from "tinyglobby"
 import { packageRoot } from "../../src/platform/package.ts"
 import { elapsedMs, type Row, sideBySide } from "../measure.ts"
 
@@ -65,7 +66,7 @@ async function row(
 ): Promise<Row> {
   const [name, ...args] = other
   const ms = await sideBySide(rounds, {
-    ours: timed(1, path.join(packageRoot, "bin.js"), "lint", target),
+    ours: timed(1, path.join(packageRoot, "bin.cjs"), "lint", target),
     theirs: timed(0, ...args),
   })
   const ratio = ms.ours / ms.theirs
@@ -106,10 +107,14 @@ export default async function measure(): Promise<Row[]> {
     for (let index = 0; index < FILES; index++)
       fs.writeFileSync(at(`.opencode/plugins/${index}.ts`), plugin(namesOf(1)))
     fs.writeFileSync(at("bundle.js"), plugin(namesOf(Math.ceil(BUNDLE_BYTES / helper("summary0").length))))
+    for (const copy of ["a", "b"]) fs.cpSync(path.join(packageRoot, "src"), at(`own/${copy}`), { recursive: true })
+    fs.writeFileSync(at("own/plugin.ts"), plugin(namesOf(1)))
+    const ownFiles = globSync("**/*.ts", { cwd: at("own") }).length.toLocaleString("en")
     return [
       await row("one plugin", 31, at(".opencode/plugins/0.ts"), ["empty Node", "--eval", ""], 2),
-      await row("1,000 files in 25 packages", 5, at("packages"), oxlint(at("packages")), 4),
-      await row("1,000 files, each a plugin", 5, at(".opencode"), oxlint(at(".opencode")), 4),
+      await row(`${ownFiles} files of plugspan's source`, 11, at("own"), oxlint(at("own")), 4),
+      await row("1,000 files in 25 packages", 11, at("packages"), oxlint(at("packages")), 4),
+      await row("1,000 files, each a plugin", 11, at(".opencode"), oxlint(at(".opencode")), 4),
       await row("a 5 MB bundle", 3, at("bundle.js"), oxlint(at("bundle.js")), 10),
     ]
   } finally {

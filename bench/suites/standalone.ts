@@ -22,7 +22,7 @@ const CALLS = [
   { tool: "read", args: { path: ".env" } },
   { tool: "write", args: { path: "b.txt", content: "written" } },
 ]
-const BIN = path.join(packageRoot, "bin.js")
+const BIN = path.join(packageRoot, "bin.cjs")
 const TESTS_A_ROUND = 40
 
 function faster(what: string, ours: number, real: number, times: number): Row {

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs"
-import { causeOf } from "../contract/reporter.ts"
-import { COMMANDS, USAGE_ERROR } from "./commands.ts"
+import { COMMANDS } from "./commands.ts"
+import { fail } from "./fail.ts"
 
 function help(): string {
   const rows = Object.entries(COMMANDS).map(([name, summary]) => `  ${name.padEnd(13)}${summary}`)
@@ -26,7 +26,4 @@ async function main([name, ...args]: string[]): Promise<void> {
   await (await loadCommand(name)).parseAsync(args, { from: "user" })
 }
 
-await main(process.argv.slice(2)).catch((error: unknown) => {
-  console.error(`plugspan: ${causeOf(error)}`)
-  process.exitCode = USAGE_ERROR
-})
+await main(process.argv.slice(2)).catch(fail)

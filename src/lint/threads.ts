@@ -1,8 +1,9 @@
 // Shares the batches of a large job between this thread and workers.
+import path from "node:path"
 import type { Worker } from "node:worker_threads"
-import { entryFile } from "../platform/package.ts"
 import type { Batch } from "./batches.ts"
 import { type BatchResult, checkBatch, rulesBut } from "./check-batch.ts"
+import { isFile } from "./files.ts"
 import type { Setting } from "./model/survey.ts"
 import type { Known } from "./sources.ts"
 
@@ -24,8 +25,9 @@ const STACK_MB = 8
 /** Workers load while this thread reads the files. Unbundled, they would take too long to be of help. */
 export async function startWorkers(files: number): Promise<Worker[]> {
   if (files < FILES_PER_THREAD) return []
-  const entry = entryFile("lint/worker.entry")
-  if (entry.endsWith(".ts")) return []
+  const { packageRoot } = await import("../platform/package.ts")
+  const entry = path.join(packageRoot, "dist/cli/fast-lint/start.cjs")
+  if (!isFile(entry)) return []
   const [{ Worker }, { availableParallelism }] = await Promise.all([import("node:worker_threads"), import("node:os")])
   const threads = Math.min(Math.ceil(files / FILES_PER_THREAD), availableParallelism(), MAX_THREADS)
   return Array.from({ length: threads - 1 }, () => new Worker(entry, { resourceLimits: { stackSizeMb: STACK_MB } }))

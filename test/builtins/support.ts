@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url"
 import { onTestFinished } from "vitest"
 import { Sandbox } from "../../src/testing/sandbox.ts"
 
-export const BIN = fileURLToPath(new URL("../../bin.js", import.meta.url))
+export const BIN = fileURLToPath(new URL("../../bin.cjs", import.meta.url))
 
 /** A temporary home with a git project in it. */
 export function sandbox(files = {}) {

@@ -10,7 +10,7 @@ import { lacks } from "../support/programs.ts"
 const scripts = new Map<string, string>()
 
 function scriptFor(shell: string): string {
-  const bin = path.join(packageRoot, "bin.js")
+  const bin = path.join(packageRoot, "bin.cjs")
   if (!scripts.has(shell))
     scripts.set(shell, execFileSync(process.execPath, [bin, "completions", shell], { encoding: "utf8" }))
   return scripts.get(shell)!

@@ -76,7 +76,7 @@ test.each([
 
 test("plugspan explain shows the verdict under the project's settings", () => {
   const explain = (...args) => {
-    const bin = fileURLToPath(new URL("../../bin.js", import.meta.url))
+    const bin = fileURLToPath(new URL("../../bin.cjs", import.meta.url))
     const { status, stdout, stderr } = spawnSync(process.execPath, [bin, "explain", ...args], {
       cwd,
       encoding: "utf8",

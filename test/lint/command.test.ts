@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process"
 import fs from "node:fs"
 import path from "node:path"
 import { createOpencodeClient } from "@opencode-ai/sdk"
@@ -6,19 +5,10 @@ import { expect, test } from "vitest"
 import { CLIENT_METHODS } from "../../src/lint/model/client.ts"
 import { RULES } from "../../src/lint/rules/index.ts"
 import { packageRoot } from "../../src/platform/package.ts"
-import { before, lint, PLUGIN, project, rulesBrokenBy, v1, v2 } from "./project.ts"
+import { before, lint, PLUGIN, project, rulesBrokenBy, run, v1, v2 } from "./project.ts"
 
 const BROKEN = v1('\n  "session.idle": async () => {},\n')
 const NOISY = before("console.log(1)")
-
-function run(cwd: string, ...args: string[]) {
-  const env = { ...process.env, FORCE_COLOR: "0" }
-  return spawnSync(process.execPath, [path.join(packageRoot, "bin.js"), "lint", ...args], {
-    cwd,
-    env,
-    encoding: "utf8",
-  })
-}
 
 test("shows the place, the rule, the consequence and the fix", () => {
   expect(run(project(BROKEN))).toMatchObject({

@@ -1,8 +1,10 @@
+import { spawnSync } from "node:child_process"
 import fs from "node:fs"
 import os from "node:os"
 import path from "node:path"
 import { onTestFinished } from "vitest"
 import { type LintOptions, lintPaths } from "../../src/lint/index.ts"
+import { packageRoot } from "../../src/platform/package.ts"
 import { type Files, writeFiles } from "../support/computer.ts"
 
 export const PLUGIN = ".opencode/plugins/p.ts"
@@ -40,3 +42,12 @@ export const lint = (files: Files | string, options: LintOptions = {}, paths = [
 export const rulesBrokenBy = async (files: Files | string, options?: LintOptions) => [
   ...new Set((await lint(files, options)).findings.map(({ rule }) => rule)),
 ]
+
+export function run(cwd: string, ...args: string[]) {
+  const env = { ...process.env, FORCE_COLOR: "0", XDG_CACHE_HOME: path.join(cwd, "cache") }
+  return spawnSync(process.execPath, [path.join(packageRoot, "bin.cjs"), "lint", ...args], {
+    cwd,
+    env,
+    encoding: "utf8",
+  })
+}

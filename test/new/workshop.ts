@@ -19,7 +19,7 @@ export function run(cwd: string, program: string, ...args: string[]) {
 }
 
 export const plugspan = (cwd: string, ...args: string[]) =>
-  run(cwd, process.execPath, path.join(packageRoot, "bin.js"), ...args)
+  run(cwd, process.execPath, path.join(packageRoot, "bin.cjs"), ...args)
 
 export function succeeds({ status, output }: ReturnType<typeof run>): string {
   if (status !== 0) throw new Error(output)

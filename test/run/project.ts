@@ -13,7 +13,7 @@ export function project(files, folders = []) {
   const env = { HOME: sandbox.home, PATH: [...folders, path.dirname(process.execPath), "/usr/bin", "/bin"].join(":") }
 
   function start(...args) {
-    const child = spawn(process.execPath, [path.join(packageRoot, "bin.js"), "run", ...args], {
+    const child = spawn(process.execPath, [path.join(packageRoot, "bin.cjs"), "run", ...args], {
       cwd: sandbox.directory,
       env,
     })

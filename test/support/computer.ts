@@ -42,7 +42,7 @@ export function computer(files: Files = {}, variables: Record<string, string | u
     write,
     read: (name: string) => fs.readFileSync(at(name), "utf8"),
     run,
-    plugspan: (...args: string[]) => run(process.execPath, [path.join(packageRoot, "bin.js"), ...args]),
+    plugspan: (...args: string[]) => run(process.execPath, [path.join(packageRoot, "bin.cjs"), ...args]),
   }
 }
 

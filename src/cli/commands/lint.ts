@@ -23,9 +23,8 @@ async function lint(paths: string[], flags: Flags): Promise<void> {
   const result = await lintPaths(paths.length > 0 ? paths : defaultPaths(cwd), flags)
   if (result.findings.some(({ severity }) => severity === "error" || flags.strict)) process.exitCode = 1
   if (flags.quiet) result.findings = result.findings.filter(({ severity }) => severity === "error")
-  if (flags.json || flags.sarif)
-    console.log(JSON.stringify((flags.json ? jsonReport : sarifReport)(result, cwd), null, 2))
-  else console.log(textReport(result, cwd, paint))
+  const asObject = flags.json ? jsonReport : flags.sarif && sarifReport
+  console.log(asObject ? JSON.stringify(asObject(result, cwd), null, 2) : textReport(result, cwd, paint))
 }
 
 export function define(command: Command): void {
