@@ -25,7 +25,7 @@ const parserInPlace: Rolldown.Plugin = {
   },
 }
 
-/** Lint starts fastest as a single CommonJS file. */
+/** A command starts fastest as a single CommonJS file. */
 const alone = (name: string): UserConfig => ({
   ...shared,
   entry: { [name]: `src/${name}.ts` },
@@ -38,13 +38,27 @@ const alone = (name: string): UserConfig => ({
   plugins: [parserInPlace],
 })
 
+const STAGE = "src/cli/run/stage.entry.ts"
+
 export default defineConfig([
   {
     ...shared,
     // A `.entry.ts` file is started by path: as a child process, a worker or a loader.
-    entry: ["src/*.ts", "src/cli/main.ts", "src/cli/commands/*.ts", "src/**/*.entry.ts"],
+    entry: ["src/*.ts", "src/cli/main.ts", "src/cli/commands/*.ts", "src/**/*.entry.ts", `!${STAGE}`],
     dts: process.env.PLUGSPAN_BUNDLE_TYPES !== "0" && { entry: ["src/index.ts", "src/guard.ts", "src/testing.ts"] },
   },
   alone("cli/fast-lint/bundle"),
   alone("cli/fast-lint/start"),
+  alone("cli/run/bundle"),
+  // What each `plugspan run` needs is one chunk here, and would be over 60 of the shared ones.
+  {
+    ...shared,
+    entry: { "cli/run/stage.entry": STAGE },
+    dts: false,
+    outputOptions: {
+      codeSplitting: {
+        groups: [{ name: "stage", test: /src[\\/](load[\\/]loader|host[\\/](start|gather|as-v2[\\/]index))\.ts$/ }],
+      },
+    },
+  },
 ])

@@ -58,7 +58,13 @@ export class Sandbox {
     }
   }
 
-  remove(): void {
-    fs.rmSync(this.root, { recursive: true, force: true, maxRetries: 3 })
+  remove(triesLeft = 20): void {
+    try {
+      fs.rmSync(this.root, { recursive: true, force: true, maxRetries: 3 })
+    } catch (error) {
+      // A program that OpenCode started may still be writing, and Node's own retries do not empty a folder again.
+      if ((error as NodeJS.ErrnoException).code !== "ENOTEMPTY" || triesLeft === 0) throw error
+      this.remove(triesLeft - 1)
+    }
   }
 }
