@@ -19,4 +19,21 @@ async function row(name: string, limit: number): Promise<Row> {
   }
 }
 
-export default (): Promise<Row[]> => Promise.all(Object.entries(LIMITS_KB).map(([name, limit]) => row(name, limit)))
+/** What a plugin with two hand-written halves imports instead. */
+async function besideOfficialHelpers(): Promise<Row> {
+  const ours = kb(await bundled(`export { dual } from ${INDEX}`))
+  const theirs = kb(
+    await bundled(`import { tool } from "@opencode-ai/plugin"
+      import { Plugin } from "@opencode/plugin"
+      export default { ...Plugin.define({ id: "a" }), tool }`),
+  )
+  return {
+    what: "dual, beside OpenCode's two helpers",
+    measured: `${ours} kB, tool and Plugin.define ${theirs} kB, ${(ours / theirs).toFixed(2)}×`,
+    limit: "at most 1×",
+    holds: ours <= theirs,
+  }
+}
+
+export default (): Promise<Row[]> =>
+  Promise.all([...Object.entries(LIMITS_KB).map(([name, limit]) => row(name, limit)), besideOfficialHelpers()])

@@ -9,6 +9,8 @@ import { elapsedMs, type Row, sideBySide } from "../measure.ts"
 const FILES = 1000
 const PACKAGES = 25
 const BUNDLE_BYTES = 5 << 20
+/** NODE_EXTRA_CA_CERTS alone can double Node's start, which would flatter every ratio. */
+const BARE = { HOME: os.homedir(), PATH: process.env.PATH }
 
 const helper = (name: string): string => `
 function ${name}(entries, { limit = 20, prefix = "" } = {}) {
@@ -52,7 +54,7 @@ export const Plugin = async ({ client, $, directory }) => ({
 function timed(exitCode: number, ...args: string[]): () => Promise<number> {
   return () =>
     elapsedMs(() => {
-      const { status, stderr } = spawnSync(process.execPath, args, { maxBuffer: 1 << 28 })
+      const { status, stderr } = spawnSync(process.execPath, args, { env: BARE, maxBuffer: 1 << 28 })
       if (status !== exitCode) throw new Error(`${args.join(" ")} exited with ${status}: ${stderr}`)
     })
 }
