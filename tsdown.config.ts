@@ -38,27 +38,37 @@ const alone = (name: string): UserConfig => ({
   plugins: [parserInPlace],
 })
 
-const STAGE = "src/cli/run/stage.entry.ts"
+/** The plugins' process of `plugspan run`. What every run needs is one chunk, and would be over 60 of the shared ones. */
+const stageForNode: UserConfig = {
+  ...shared,
+  entry: { "cli/fast-run/stage/entry": "src/cli/run/stage.entry.ts" },
+  format: "cjs",
+  dts: false,
+  checks: { legacyCjs: false },
+  // The SDK cannot be required.
+  deps: { ...shared.deps, neverBundle: [], alwaysBundle: ["jsonc-parser", /^@opencode-ai\/sdk/] },
+  outputOptions: {
+    chunkFileNames: "cli/fast-run/stage/[name].cjs",
+    codeSplitting: {
+      groups: [
+        // It uses import(), which cached code cannot.
+        { name: "effect-module", test: /effect-module\.ts$/, priority: 1 },
+        { name: "common", test: /src[\\/](cli[\\/]run[\\/]stage|load[\\/]loader|host[\\/]as-v2[\\/]index)\.ts$/ },
+      ],
+    },
+  },
+}
 
 export default defineConfig([
   {
     ...shared,
     // A `.entry.ts` file is started by path: as a child process, a worker or a loader.
-    entry: ["src/*.ts", "src/cli/main.ts", "src/cli/commands/*.ts", "src/**/*.entry.ts", `!${STAGE}`],
+    entry: ["src/*.ts", "src/cli/main.ts", "src/cli/commands/*.ts", "src/**/*.entry.ts"],
     dts: process.env.PLUGSPAN_BUNDLE_TYPES !== "0" && { entry: ["src/index.ts", "src/guard.ts", "src/testing.ts"] },
   },
   alone("cli/fast-lint/bundle"),
   alone("cli/fast-lint/start"),
-  alone("cli/run/bundle"),
-  // What each `plugspan run` needs is one chunk here, and would be over 60 of the shared ones.
-  {
-    ...shared,
-    entry: { "cli/run/stage.entry": STAGE },
-    dts: false,
-    outputOptions: {
-      codeSplitting: {
-        groups: [{ name: "stage", test: /src[\\/](load[\\/]loader|host[\\/](start|gather|as-v2[\\/]index))\.ts$/ }],
-      },
-    },
-  },
+  alone("cli/fast-run/bundle"),
+  alone("cli/fast-run/start-stage"),
+  stageForNode,
 ])

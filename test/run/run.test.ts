@@ -1,6 +1,9 @@
 import { existsSync, readdirSync } from "node:fs"
+import { createRequire } from "node:module"
 import path from "node:path"
+import { pathToFileURL } from "node:url"
 import { expect, test } from "vitest"
+import { packageRoot } from "../../src/platform/package.ts"
 import { findBinary } from "../../src/testing/real/binary.ts"
 import { until } from "../../src/testing/until.ts"
 import { project } from "./project.ts"
@@ -115,6 +118,28 @@ test("nothing runs when a config, and so its rules, cannot be read", async () =>
   const outcome = await run("--as", "v1", "--call", 'write {"path":"b","content":""}')
   expect(outcome).toMatchObject({ code: 2, stderr: expect.stringContaining("opencode.json") })
   expect(existsSync(sandbox.path("b"))).toBe(false)
+})
+
+test("on Node, an effect plugin, a built-in and the client work, also from the cached code of a first run", async () => {
+  const effect = pathToFileURL(createRequire(import.meta.url).resolve("effect"))
+  const { sandbox, run } = project({
+    "opencode.json": { plugin: [[pathToFileURL(packageRoot).href, { guard: true }]] },
+    ".opencode/plugins/effect.js": `import { Effect } from "${effect}"
+      export default { id: "effect", effect: (ctx) => ctx.session.hook("context", (event) =>
+        Effect.sync(() => void event.system.push({ type: "text", text: "From an effect." }))) }`,
+    ".opencode/plugins/client.ts": `export const P = async ({ client }: any) => ({
+      "chat.message": () => client.tui.showToast({ body: { message: "hello", variant: "info" } }) })`,
+  })
+  for (const _ of ["first", "cached"]) {
+    const { stdout, stderr } = await run("--as", "v2", "--json", "--call", 'shell {"command":"cat .env"}')
+    expect(JSON.parse(stdout), stderr).toMatchObject({
+      problems: [],
+      system: expect.stringContaining("From an effect."),
+      toasts: [{ message: "hello" }],
+      calls: [{ output: expect.stringContaining("secret.read") }],
+    })
+    expect(existsSync(sandbox.path("~/.cache/plugspan/run.v8"))).toBe(true)
+  }
 })
 
 test("a plugin that fails or exits is no success", async () => {

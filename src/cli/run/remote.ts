@@ -1,14 +1,18 @@
 import { type ChildProcess, spawn } from "node:child_process"
 import { once } from "node:events"
+import { existsSync } from "node:fs"
+import path from "node:path"
 import type { Problem } from "../../contract/reporter.ts"
 import { launchOf } from "../../platform/child.ts"
 import { settlesWithin } from "../../platform/deadline.ts"
 import { findBun } from "../../platform/opencodes.ts"
+import { packageRoot } from "../../platform/package.ts"
 import type { Job, Orders, Outcome } from "./job.ts"
 
 export type Runtime = "bun" | "node"
 
 const CLEANUP_MS = 10_000
+const FAST_STAGE = path.join(packageRoot, "dist/cli/fast-run/start-stage.cjs")
 const running = new Set<ChildProcess>()
 
 /** Cut off, the child cleans up and exits. One that is stuck in a plugin's loop is killed. */
@@ -27,7 +31,8 @@ export async function openStage(runtime: Runtime | undefined): Promise<Orders> {
   const bun = runtime === "node" ? undefined : await findBun()
   if (runtime === "bun" && !bun) throw new Error("--runtime bun needs bun or opencode on the PATH")
   const { binary, args, env } = launchOf("cli/run/stage.entry", bun, process.env)
-  const child = spawn(binary, args, { env, stdio: ["ignore", 2, 2, "ipc"] })
+  const isFast = !bun && existsSync(FAST_STAGE)
+  const child = spawn(binary, isFast ? [FAST_STAGE] : args, { env, stdio: ["ignore", 2, 2, "ipc"] })
   running.add(child)
   for (const signal of ["SIGINT", "SIGTERM"]) process.off(signal, interrupted).on(signal, interrupted)
   const lost = once(child, "exit").then(([code, signal]) => {

@@ -1,0 +1,8 @@
+// Starts the plugins' process on Node from its CommonJS build, whose largest chunk comes compiled.
+import { createRequire } from "node:module"
+import { runCompiled } from "../compiled.ts"
+
+const load = createRequire(import.meta.url)
+const common = load.resolve("./stage/common.cjs")
+load.cache[common] = { exports: runCompiled(common, "run"), loaded: true } as NodeJS.Module
+load("./stage/entry.cjs")
