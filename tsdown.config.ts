@@ -45,8 +45,8 @@ const stageForNode: UserConfig = {
   format: "cjs",
   dts: false,
   checks: { legacyCjs: false },
-  // The SDK cannot be required.
-  deps: { ...shared.deps, neverBundle: [], alwaysBundle: ["jsonc-parser", /^@opencode-ai\/sdk/] },
+  // The SDK cannot be required, and the glob tool would get tinyglobby with import().
+  deps: { ...shared.deps, neverBundle: [], alwaysBundle: ["jsonc-parser", "tinyglobby", /^@opencode-ai\/sdk/] },
   outputOptions: {
     chunkFileNames: "cli/fast-run/stage/[name].cjs",
     codeSplitting: {

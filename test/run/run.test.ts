@@ -1,7 +1,8 @@
-import { existsSync, readdirSync } from "node:fs"
+import { existsSync, readdirSync, readFileSync } from "node:fs"
 import { createRequire } from "node:module"
 import path from "node:path"
 import { pathToFileURL } from "node:url"
+import { parseSync } from "oxc-parser"
 import { expect, test } from "vitest"
 import { packageRoot } from "../../src/platform/package.ts"
 import { findBinary } from "../../src/testing/real/binary.ts"
@@ -130,16 +131,23 @@ test("on Node, an effect plugin, a built-in and the client work, also from the c
     ".opencode/plugins/client.ts": `export const P = async ({ client }: any) => ({
       "chat.message": () => client.tui.showToast({ body: { message: "hello", variant: "info" } }) })`,
   })
+  const calls = ["--call", 'shell {"command":"cat .env"}', "--call", 'glob {"pattern":"*.json"}']
   for (const _ of ["first", "cached"]) {
-    const { stdout, stderr } = await run("--as", "v2", "--json", "--call", 'shell {"command":"cat .env"}')
+    const { stdout, stderr } = await run("--as", "v2", "--json", ...calls)
     expect(JSON.parse(stdout), stderr).toMatchObject({
       problems: [],
       system: expect.stringContaining("From an effect."),
       toasts: [{ message: "hello" }],
-      calls: [{ output: expect.stringContaining("secret.read") }],
+      calls: [{ output: expect.stringContaining("secret.read") }, { output: expect.stringContaining("opencode.json") }],
     })
     expect(existsSync(sandbox.path("~/.cache/plugspan/run.v8"))).toBe(true)
   }
+})
+
+test("the code that is cached has no import(), which would throw there", () => {
+  const text = readFileSync(path.join(packageRoot, "dist/cli/fast-run/stage/common.cjs"), "utf8")
+  const { dynamicImports } = parseSync("common.js", text).module
+  expect(dynamicImports.map(({ start, end }) => text.slice(start, end))).toEqual([])
 })
 
 test("a plugin that fails or exits is no success", async () => {
