@@ -10,6 +10,7 @@ import type { Source } from "./rule.ts"
 import { RULES } from "./rules/index.ts"
 import { Sources } from "./sources.ts"
 import { checkBatches, startWorkers } from "./threads.ts"
+import { tuneForLargeJob } from "./tune.ts"
 
 export type { Finding } from "./finding.ts"
 
@@ -76,6 +77,7 @@ async function check(
     const layout = await layoutOf(files, named, sources, packages)
     const batches = batchesOf([...layout.origins.keys()], sources)
     const isLarge = batches.reduce((sum, { characters }) => sum + characters, 0) > LARGE_JOB_CHARACTERS
+    if (isLarge && workers.length === 0) await tuneForLargeJob()
     const results = await checkBatches(batches, ignore, { as, layout, sources, packages, isLarge }, workers)
     sources.unreadable.push(...results.flatMap(({ unreadable }) => unreadable))
     const entries = results.flatMap((result) => result.entries).sort(byFile)

@@ -13,7 +13,7 @@ export interface Unreadable {
 /** What has been learnt from the disk, as data that can be handed to another thread. */
 export interface Known {
   texts: Map<string, Source & { failure?: string }>
-  /** For each module, the files that its relative imports name. */
+  /** For each folder, the files that relative imports name there. */
   targets: Map<string, Map<string, string | undefined>>
 }
 
@@ -56,15 +56,20 @@ export class Sources {
   /** The file that a relative import names. */
   target(from: string, specifier: string): string | undefined {
     if (!specifier.startsWith(".")) return undefined
-    let targets = this.known.targets.get(from)
-    if (!targets) this.known.targets.set(from, (targets = new Map()))
+    const folder = from.slice(0, from.lastIndexOf(path.sep) + 1)
+    let targets = this.known.targets.get(folder)
+    if (!targets) this.known.targets.set(folder, (targets = new Map()))
     if (!targets.has(specifier))
-      targets.set(specifier, this.#fileAt(path.resolve(from, "..", specifier.replace(/\?.*/, ""))))
+      targets.set(specifier, this.#fileAt(path.resolve(folder, specifier.replace(/\?.*/, ""))))
     return targets.get(specifier)
   }
 
   #fileAt(name: string): string | undefined {
-    if (!this.#files.has(name)) this.#files.set(name, this.known.texts.has(name) ? name : localFile(name))
+    if (!this.#files.has(name))
+      this.#files.set(
+        name,
+        localFile(name, (file) => !!this.known.texts.get(file)?.text),
+      )
     return this.#files.get(name)
   }
 

@@ -19,8 +19,12 @@ export type WorkerInput = Job & Pick<Setting, "as" | "layout"> & { known: Known 
 /** A worker takes as long to start as this many files take to check. */
 const FILES_PER_THREAD = 300
 const MAX_THREADS = 8
-/** The native parser recurses on the thread's stack, so a worker gets as much as the main thread has. */
-const STACK_MB = 8
+const LIMITS = {
+  // The native parser recurses on the thread's stack, so a worker gets as much as the main thread has.
+  stackSizeMb: 8,
+  // The parser reserves 2 GB of addresses, which makes a smaller heap collect everything at once.
+  maxOldGenerationSizeMb: 8192,
+}
 
 /** Workers load while this thread reads the files. Unbundled, they would take too long to be of help. */
 export async function startWorkers(files: number): Promise<Worker[]> {
@@ -30,7 +34,7 @@ export async function startWorkers(files: number): Promise<Worker[]> {
   if (!isFile(entry)) return []
   const [{ Worker }, { availableParallelism }] = await Promise.all([import("node:worker_threads"), import("node:os")])
   const threads = Math.min(Math.ceil(files / FILES_PER_THREAD), availableParallelism(), MAX_THREADS)
-  return Array.from({ length: threads - 1 }, () => new Worker(entry, { resourceLimits: { stackSizeMb: STACK_MB } }))
+  return Array.from({ length: threads - 1 }, () => new Worker(entry, { resourceLimits: LIMITS }))
 }
 
 export function takeBatches(

@@ -4,9 +4,10 @@ import path from "node:path"
 
 const EXTENSIONS = [".tsx", ".ts", ".jsx", ".mts", ".mjs", ".js", ".cts", ".cjs", ".json"]
 
-const isFile = (file) => existsSync(file) && statSync(file).isFile()
+const isOnDisk = (file) => existsSync(file) && statSync(file).isFile()
 
-export function localFile(name) {
+export function localFile(name, isKnown = () => false) {
+  const isFile = (file) => isKnown(file) || isOnDisk(file)
   if (isFile(name)) return name
   const withExtension = (base) => {
     const extension = EXTENSIONS.find((each) => isFile(base + each))

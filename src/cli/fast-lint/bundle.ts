@@ -1,10 +1,9 @@
 // `plugspan lint` as one CommonJS file: loading its modules one by one takes longer than linting a plugin.
-import { commandOf } from "../command.ts"
-import * as lint from "../commands/lint.ts"
 import { fail } from "../fail.ts"
 
 export { work } from "../../lint/worker.ts"
 
-export function run(args: string[]): void {
-  commandOf("lint", lint).parseAsync(args, { from: "user" }).catch(fail)
+export async function run(args: string[]): Promise<void> {
+  const [{ commandOf }, lint] = await Promise.all([import("../command.ts"), import("../commands/lint.ts")])
+  await commandOf("lint", lint).parseAsync(args, { from: "user" }).catch(fail)
 }

@@ -20,8 +20,8 @@ export function isHookLike({ key, value }: Member): boolean {
 function isTypedAsPlugin(fn: Fn): boolean {
   const { text } = moduleOf(fn)
   const holder = holderOf(fn)
-  const before = holder?.type === "VariableDeclarator" ? text.slice(holder.id.start, holder.id.end) : ""
-  const typed = /:\s*Plugin$/.test(before) || /\bPlugin$/.test(text.slice(fn.end, dressed(fn).end))
+  const before = holder?.type === "VariableDeclarator" ? text.slice(holder.id.start, fn.start) : ""
+  const typed = /:\s*Plugin\s*=[\s(]*$/.test(before) || /\bPlugin$/.test(text.slice(fn.end, dressed(fn).end))
   return typed && text.includes("@opencode-ai/plugin")
 }
 

@@ -1,5 +1,6 @@
 // Works out what a batch of source files is to OpenCode. Rules only read the result.
 import type { Generation } from "../../contract/plugins.ts"
+import { gather } from "../syntax/gather.ts"
 import type { Sources } from "../sources.ts"
 import { type Module, moduleOf } from "../syntax/module.ts"
 import type { Config } from "./configs.ts"
@@ -41,15 +42,15 @@ export function survey(files: readonly string[], setting: Setting): Survey {
   const { as, layout, sources, packages, isLarge } = setting
   const modules = new Modules(sources, isLarge)
   const { entries, others } = findEntries(files, modules, setting)
-  const plugins = [...entries.flatMap((entry) => entry.plugins), ...others]
+  const plugins = [...gather(entries, (entry) => entry.plugins), ...others]
   const toolFiles = entries.filter(({ origin }) => origin === "tools").map(({ module }) => module)
-  const tools = [...plugins.flatMap((plugin) => plugin.tools), ...toolFiles.flatMap(toolFileTools)]
+  const tools = [...gather(plugins, (plugin) => plugin.tools), ...gather(toolFiles, toolFileTools)]
   const registered = new Set(tools.map(({ definition }) => definition))
-  tools.push(...modules.all.flatMap((module) => otherTools(module, registered)))
+  tools.push(...gather(modules.all, (module) => otherTools(module, registered)))
 
   const loadedModules = new Map<Module, Entry>()
   for (const entry of entries) for (const module of entry.closure) loadedModules.set(module, entry)
-  const code = [...plugins.flatMap(({ functions }) => functions), ...tools.map(({ definition }) => definition)]
+  const code = [...gather(plugins, ({ functions }) => functions), ...tools.map(({ definition }) => definition)]
   return {
     as,
     sources,
@@ -58,8 +59,8 @@ export function survey(files: readonly string[], setting: Setting): Survey {
     modules: modules.all,
     entries,
     plugins,
-    hooks: plugins.flatMap((plugin) => plugin.hooks),
-    listeners: plugins.flatMap((plugin) => plugin.listeners),
+    hooks: gather(plugins, (plugin) => plugin.hooks),
+    listeners: gather(plugins, (plugin) => plugin.listeners),
     tools,
     loadedModules,
     pluginModules: new Set([...loadedModules.keys(), ...code.map(moduleOf)]),

@@ -3,7 +3,7 @@ import { moduleOf } from "../syntax/module.ts"
 import { globalReads } from "../syntax/scope.ts"
 
 const FROM_FACTORY = "Take it from the factory's parameter."
-const NAMES = {
+const NAMES = Object.entries({
   Bus: "It is internal to OpenCode. Show a toast with client.tui.showToast({ body }).",
   client: FROM_FACTORY,
   $: FROM_FACTORY,
@@ -11,7 +11,7 @@ const NAMES = {
   worktree: FROM_FACTORY,
   tool: 'Import it from "@opencode-ai/plugin".',
   Plugin: 'Import it from "@opencode/plugin".',
-}
+})
 
 export default {
   id: "undefined-name",
@@ -20,7 +20,7 @@ export default {
   *check({ plugins, tools }) {
     const code = [...plugins.flatMap(({ functions }) => functions), ...tools.map(({ definition }) => definition)]
     for (const module of new Set([...code, ...plugins.map((plugin) => plugin.export.at)].map(moduleOf))) {
-      for (const [name, fix] of Object.entries(NAMES)) {
+      for (const [name, fix] of NAMES) {
         const reads = globalReads(module, name)
         if (reads.some(({ parent }) => parent?.type === "UnaryExpression" && parent.operator === "typeof")) continue
         for (const at of reads) {

@@ -66,16 +66,25 @@ function edits(use: Use, meant: string | undefined, hook: Hook | undefined): Edi
   return movesArgs && isInHook && output.type === "Identifier" ? [replace(node.object, output.name)] : undefined
 }
 
+const paths = new Map<Shape, Set<string>>()
+
+function pathsIn(shape: Shape): Set<string> {
+  const known =
+    paths.get(shape) ??
+    new Set(Object.entries(shape).flatMap(([name, fields]) => fields.split(" ").map((each) => `${name}.${each}`)))
+  paths.set(shape, known)
+  return known
+}
+
 function meantBy(path: string, shape: Shape): string | undefined {
   const [root = "", field = ""] = path.split(".")
-  const known = Object.entries(shape).flatMap(([name, fields]) => fields.split(" ").map((each) => `${name}.${each}`))
   const close = closestName(field, shape[root]?.split(" ") ?? [])
   const choices = [
     ...(MEANT.get(field) ?? []),
     `${root}.${close}`,
     ...Object.keys(shape).map((name) => `${name}.${field}`),
   ]
-  return choices.find((choice) => known.includes(choice))
+  return choices.find((choice) => pathsIn(shape).has(choice))
 }
 
 /** A plugin may keep notes of its own on the object, test a field's type first, or fall back to the right field. */
@@ -91,11 +100,14 @@ function isDeliberate(same: Use[], meant: string | undefined, uses: readonly Use
 }
 
 function* faultsIn(api: Generation, shape: Shape, uses: readonly Use[], hook?: Hook): Iterable<Fault> {
-  const members = uses.filter((use) => !use.shared && keyNode(use) && /^\w+\.\w+$/.test(use.path))
+  const right = pathsIn(shape)
+  const members = uses.filter(
+    (use) => !right.has(use.path) && !use.shared && keyNode(use) && /^\w+\.\w+$/.test(use.path),
+  )
   for (const path of new Set(members.map((use) => use.path))) {
     const [root = "", field = ""] = path.split(".")
     const fields = shape[root]?.split(" ")
-    if (!fields || fields.includes(field) || field in Object.prototype) continue
+    if (!fields || field in Object.prototype) continue
     const [same, meant] = [members.filter((use) => use.path === path), meantBy(path, shape)]
     if (isDeliberate(same, meant, uses)) continue
     const isOptional = !meant && same.some(({ node }) => holderOf(node)?.type === "LogicalExpression")

@@ -7,12 +7,12 @@ import { rename } from "../syntax/edits.ts"
 import { moduleOf } from "../syntax/module.ts"
 import { keyNode } from "../syntax/uses.ts"
 
+const BUILTINS = new Set([...BUILTIN_TOOLS.v1, ...BUILTIN_TOOLS.v2])
 const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)
 
 /** The right name, if none of the tools that the hook tests for has an argument called `written`. */
 function meantBy(api: Generation, written: string, tested: string[]): string | undefined {
-  const mayHaveIt = (tool: string): boolean =>
-    ![...BUILTIN_TOOLS.v1, ...BUILTIN_TOOLS.v2].includes(tool) || (written === "path" && /^(glob|grep)$/.test(tool))
+  const mayHaveIt = (tool: string): boolean => !BUILTINS.has(tool) || (written === "path" && /^(glob|grep)$/.test(tool))
   if (tested.some(mayHaveIt)) return undefined
   // With no tool named, only a name that no other tool would choose is a sure slip.
   const tools = RENAMED_TOOLS.filter(({ v1, v2 }) =>

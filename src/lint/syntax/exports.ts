@@ -11,14 +11,19 @@ export interface Export {
   value: Node
 }
 
+const ERASED = /export\s+(type|declare|default\s+interface)\b/y
 const STAR = /\bexport\s*\*/
 
 export function exportName(node: Node): string {
   return node.type === "Identifier" ? node.name : (literalText(node) ?? "")
 }
 
+function isErased({ text }: Module, statement: Node): boolean {
+  ERASED.lastIndex = statement.start
+  return ERASED.test(text)
+}
+
 function declared(declaration: Node): Export[] {
-  if ("declare" in declaration && declaration.declare) return []
   const ids = declaration.type === "VariableDeclaration" ? declaration.declarations.map(({ id }) => id) : []
   const { type } = declaration
   if (type === "FunctionDeclaration" || type === "ClassDeclaration" || type === "TSEnumDeclaration") {
@@ -28,11 +33,11 @@ function declared(declaration: Node): Export[] {
 }
 
 function named(module: Module, statement: Of<"ExportNamedDeclaration">): Export[] {
-  if (statement.exportKind === "type") return []
   if (statement.declaration) return declared(statement.declaration)
   const { source } = statement
+  // Only `type` can stand before a name.
   return statement.specifiers
-    .filter(({ exportKind }) => exportKind !== "type")
+    .filter((specifier) => specifier.local.start === specifier.start)
     .map((at) => {
       const name = exportName(at.exported)
       if (!source) return { name, at, value: at.local }
@@ -54,9 +59,7 @@ function exportedBy(module: Module, statement: Node): Export[] {
     case "ExportDefaultDeclaration":
       return [{ name: "default", at: statement, value: statement.declaration }]
     case "ExportAllDeclaration":
-      return statement.exported && statement.exportKind !== "type"
-        ? [{ name: exportName(statement.exported), at: statement, value: statement }]
-        : []
+      return statement.exported ? [{ name: exportName(statement.exported), at: statement, value: statement }] : []
     default:
       return []
   }
@@ -72,7 +75,7 @@ function commonJsExports(module: Module): Export[] {
 }
 
 function exportsIn(module: Module, statements: readonly Statement[]): Export[] {
-  return gather(statements, ({ node }) => (node ? exportedBy(module, node) : []))
+  return gather(statements, ({ node }) => (node && !isErased(module, node) ? exportedBy(module, node) : []))
 }
 
 function ownExports(module: Module): Map<string, Export> {
@@ -85,7 +88,7 @@ function ownExports(module: Module): Map<string, Export> {
 
 function starExports(module: Module): Of<"ExportAllDeclaration">[] {
   return gather(STAR.test(module.text) ? module.tree.holding("export") : [], ({ node }) =>
-    node?.type === "ExportAllDeclaration" && !node.exported && node.exportKind !== "type" ? node : [],
+    node?.type === "ExportAllDeclaration" && !node.exported && !isErased(module, node) ? node : [],
   )
 }
 

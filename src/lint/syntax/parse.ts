@@ -49,6 +49,8 @@ function optionsFor({ path, text }: Source, transfer: Transfer): ParserOptions &
   const isRaw = transfer !== "json" && rawTransferSupported()
   const options: ReturnType<typeof optionsFor> = {
     preserveParens: false,
+    // Without annotations. What little is needed of them is read from the text.
+    astType: "js",
     rawTransfer: isRaw && transfer === "raw",
     experimentalLazy: isRaw && transfer === "skim",
   }

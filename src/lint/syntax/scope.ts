@@ -29,7 +29,6 @@ function patternAround(identifier: Node): Node {
       outer.type === "ArrayPattern" ||
       outer.type === "ObjectPattern" ||
       outer.type === "RestElement" ||
-      outer.type === "TSParameterProperty" ||
       (outer.type === "AssignmentPattern" && outer.left === node) ||
       (outer.type === "Property" && outer.value === node && outer.parent?.type === "ObjectPattern")
     if (!binds) break

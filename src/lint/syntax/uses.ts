@@ -146,7 +146,7 @@ export function usesFrom(expression: Node, name: string): Use[] {
 /** The uses at or below `prefix`, with `name` in its place. */
 export function usesBelow(uses: readonly Use[], prefix: string, name: string): Use[] {
   return uses
-    .filter(({ path }) => path.startsWith(prefix) && (path[prefix.length] ?? ".") === ".")
+    .filter(({ path }) => (path[prefix.length] ?? ".") === "." && path.startsWith(prefix))
     .map(({ node, path, shared, via }) => ({ node, path: name + path.slice(prefix.length), shared, via }))
 }
 
