@@ -1,5 +1,5 @@
-import path from "node:path"
 import { defineConfig, type Rolldown, type UserConfig } from "tsdown"
+import { bundledParser, PARSER_READERS } from "./scripts/bundled-parser.ts"
 
 const shared: UserConfig = {
   platform: "node",
@@ -15,13 +15,13 @@ const shared: UserConfig = {
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
 }
 
-/** The parser's bundled modules load its native part and its large readers, which stay in the installed package. */
-const parserInPlace: Rolldown.Plugin = {
-  name: "parser-in-place",
-  transform(code, id) {
-    if (!/oxc-parser[\\/]src-js[\\/](index|bindings)\.js$/.test(id)) return undefined
-    const home = JSON.stringify(path.resolve("src/cli/fast-lint/parser-home.ts"))
-    return `import { parserHome } from ${home}\n${code.replace("import.meta.url", "parserHome")}`
+/** A source with no wide character is read twice as fast. */
+const ascii: Rolldown.Plugin = {
+  name: "ascii",
+  generateBundle(_, files) {
+    const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`
+    for (const file of Object.values(files))
+      if (file.type === "chunk") file.code = file.code.replace(/[\x80-\uffff]/g, escaped)
   },
 }
 
@@ -35,7 +35,7 @@ const alone = (name: string): UserConfig => ({
   checks: { legacyCjs: false },
   deps: { ...shared.deps, alwaysBundle: ["commander", "jsonc-parser", "oxc-parser"] },
   outputOptions: { dynamicImportInCjs: false, codeSplitting: false, comments: false },
-  plugins: [parserInPlace],
+  plugins: [bundledParser, ascii],
 })
 
 /** The plugins' process of `plugspan run`. What every run needs is one chunk, and would be over 60 of the shared ones. */
@@ -68,6 +68,11 @@ export default defineConfig([
   },
   alone("cli/fast-lint/bundle"),
   alone("cli/fast-lint/start"),
+  {
+    ...alone("cli/fast-lint/bundle"),
+    entry: PARSER_READERS,
+    outputOptions: { chunkFileNames: "cli/fast-lint/[name].cjs", comments: false },
+  },
   alone("cli/fast-run/bundle"),
   alone("cli/fast-run/start-stage"),
   stageForNode,

@@ -14,7 +14,7 @@ interface Flags extends LintOptions {
   rules?: true
 }
 
-async function lint(paths: string[], flags: Flags): Promise<void> {
+export async function lint(paths: string[], flags: Flags): Promise<void> {
   if (flags.rules)
     return console.log(
       RULES.map(({ id, severity, summary }) => `${id.padEnd(21)}${severity.padEnd(9)}${summary}`).join("\n"),

@@ -4,6 +4,9 @@ import { fail } from "../fail.ts"
 export { work } from "../../lint/worker.ts"
 
 export async function run(args: string[]): Promise<void> {
-  const [{ commandOf }, lint] = await Promise.all([import("../command.ts"), import("../commands/lint.ts")])
-  await commandOf("lint", lint).parseAsync(args, { from: "user" }).catch(fail)
+  const command = await import("../commands/lint.ts")
+  // Setting up the parser of options takes a tenth of the run.
+  if (!args.some((arg) => arg.startsWith("-"))) return command.lint(args, {}).catch(fail)
+  const { commandOf } = await import("../command.ts")
+  await commandOf("lint", command).parseAsync(args, { from: "user" }).catch(fail)
 }
