@@ -20,7 +20,7 @@ export function runCompiled<Exports>(bundle: string, cacheName: string, updatesC
   const cache = path.join(userFolder("cache"), "plugspan", `${cacheName}.v8`)
   // V8 checks only its own version and the length of the source.
   const { ino, ctimeMs } = fs.statSync(bundle)
-  const stamp = Buffer.from(`${bundle} ${ino} ${ctimeMs}\n`)
+  const stamp = Buffer.from(`${bundle} ${ino} ${ctimeMs} ${process.execPath}\n`)
   const stored = attempt(() => fs.readFileSync(cache))
   const cachedData = stored?.subarray(0, stamp.length).equals(stamp) ? stored.subarray(stamp.length) : undefined
   const source = `(function (exports, require, __filename) {${fs.readFileSync(bundle, "utf8")}\n})`

@@ -28,13 +28,14 @@ const LIMITS = {
 
 /** Workers load while this thread reads the files. Unbundled, they would take too long to be of help. */
 export async function startWorkers(files: number): Promise<Worker[]> {
-  if (files < FILES_PER_THREAD) return []
+  if (files <= FILES_PER_THREAD) return []
   const { packageRoot } = await import("../platform/package.ts")
   const entry = path.join(packageRoot, "dist/cli/fast-lint/start.cjs")
   if (!isFile(entry)) return []
   const [{ Worker }, { availableParallelism }] = await Promise.all([import("node:worker_threads"), import("node:os")])
   const threads = Math.min(Math.ceil(files / FILES_PER_THREAD), availableParallelism(), MAX_THREADS)
-  return Array.from({ length: threads - 1 }, () => new Worker(entry, { resourceLimits: LIMITS }))
+  // One that cannot start takes no batch, so nothing is lost.
+  return Array.from({ length: threads - 1 }, () => new Worker(entry, { resourceLimits: LIMITS }).on("error", () => {}))
 }
 
 export function takeBatches(

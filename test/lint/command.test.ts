@@ -74,6 +74,12 @@ test("follows a named file's imports, and runs nothing", async () => {
   expect(findings.map(({ file }) => path.basename(file))).toEqual(["hooks.js"])
 })
 
+test("exports that TypeScript erases are none", async () => {
+  const types = `export type A = 1; export declare const b: 1; const c = 1; export type { c }; export { type c as d }
+    export type * from "./absent.ts"; export default interface E {}`
+  expect((await lint(v1("", types))).findings).toEqual([])
+})
+
 test("bears circles of imports, variables and calls", async () => {
   const files = {
     [PLUGIN]: `export * from "../b.ts"\n${v1("...a, ...f(), event: g", "const a = { ...a }, f = () => f(), g = (e) => g(e.event)")}`,

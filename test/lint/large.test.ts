@@ -34,7 +34,7 @@ test.for([0, 30])("a skimmed module gives the same findings, with %i more statem
     ".opencode/lib/index.ts": `export * from "./empty.ts"\nexport * from "./guard.ts"\nexport { default as more } from "./more.js"${LONG_COMMENT}`,
     ".opencode/lib/empty.ts": LONG_COMMENT,
     ".opencode/lib/more.js": `#!/usr/bin/env node\n"use strict"${LONG_COMMENT}export default await Promise.resolve({ "session.idle": () => <b /> })`,
-    ".opencode/lib/guard.ts": `${LONG_COMMENT}const SHELL = "shell"\n${"void SHELL\n".repeat(more)}
+    ".opencode/lib/guard.ts": `\uFEFF${LONG_COMMENT}const SHELL = "shell"\r\n${"void SHELL\n".repeat(more)}
       function check(input: object): void
       function check(input) { if (input.tool === SHELL) console.log(input.args) }
       @sealed export class Noisy { say() { console.warn("é") } }

@@ -69,6 +69,8 @@ export function browser(folder: string, options: object = {}): Promise<BrowserCo
   return chromium.launchPersistentContext("", {
     executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
     args: [...quiet, "--no-first-run", `--disable-extensions-except=${extension}`, `--load-extension=${extension}`],
+    // In the C locale, Chromium cannot open a folder whose name has an accent.
+    env: { ...process.env, LC_ALL: "C.UTF-8" },
     ...options,
   })
 }
