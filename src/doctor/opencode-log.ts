@@ -5,6 +5,7 @@ import type { Generation } from "../contract/plugins.ts"
 import type { Env } from "../load/options.ts"
 import { opencodeFolder } from "../load/places.ts"
 import { isFolder } from "../load/sources.ts"
+import { isWithin } from "../platform/folders.ts"
 
 export type LogLine = Record<string, string | undefined>
 
@@ -49,7 +50,7 @@ export function lastStartIn(host: Generation, worktree: string, env: Env): LogLi
     .toSorted()
     .map(parseLine)
   const isStart = ({ message }: LogLine): boolean => message === START_MESSAGES[host]
-  const isHere = ({ directory }: LogLine): boolean => `${directory}${path.sep}`.startsWith(worktree + path.sep)
+  const isHere = ({ directory }: LogLine): boolean => directory !== undefined && isWithin(worktree, directory)
   const start = lines.findLastIndex((line) => isStart(line) && isHere(line))
   const since = start < 0 ? [] : lines.slice(start + 1).filter(({ run }) => run === lines[start]?.run)
   const next = since.findIndex(isStart)

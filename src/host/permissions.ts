@@ -4,7 +4,7 @@ import { newID } from "../translate/ids.ts"
 import { effectOf } from "../v2/permission-rules.ts"
 import { unlessAborted } from "./activity.ts"
 import type { PermissionReply } from "./driver.ts"
-import { type World } from "./world.ts"
+import type { World } from "./world.ts"
 
 /** What a tool wants to do. */
 export interface Need {

@@ -1,5 +1,5 @@
 import { notFound } from "../contract/not-found.ts"
-import { type World } from "./world.ts"
+import type { World } from "./world.ts"
 
 export type Publish = (type: string, payload: object) => void
 

@@ -2,6 +2,7 @@ import fs from "node:fs"
 import path from "node:path"
 import { upwards } from "../load/places.ts"
 import { isFolder } from "../load/sources.ts"
+import { statOf } from "../platform/stat.ts"
 
 export const SOURCE_FILE = /(?<!\.d)\.[cm]?[jt]sx?$/
 export const CONFIG_FILE = /^opencode\.jsonc?$/
@@ -13,14 +14,6 @@ export const OUTPUT_FOLDER = /^(dist|build|out)$/
 
 export function isFile(file: string): boolean {
   return statOf(file)?.isFile() ?? false
-}
-
-function statOf(file: string): fs.Stats | undefined {
-  try {
-    return fs.statSync(file, { throwIfNoEntry: false })
-  } catch {
-    return undefined
-  }
 }
 
 /** Whether OpenCode looks into this folder for `plugins/` and `tools/`. */

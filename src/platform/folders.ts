@@ -18,3 +18,6 @@ export function upwards(start: string, stop?: string): string[] {
   const parent = path.dirname(start)
   return start === stop || parent === start ? [start] : [start, ...upwards(parent, stop)]
 }
+
+/** Whether the path is the folder or lies in it. Both are absolute, and links are not followed. */
+export const isWithin = (folder: string, file: string): boolean => file === folder || file.startsWith(folder + path.sep)

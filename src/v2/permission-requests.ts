@@ -1,6 +1,7 @@
 // What OpenCode 2's built-in tools ask permission for.
 import os from "node:os"
 import path from "node:path"
+import { isWithin } from "../platform/folders.ts"
 import { filesChangedBy } from "../translate/touched-files.ts"
 import type { V2Host } from "./host.ts"
 import { type SimpleCommand, simpleCommands } from "./shell-commands.ts"
@@ -48,8 +49,6 @@ const resourcesOf = (commands: SimpleCommand[]): string[] => commands.filter(isA
 /** The simple commands of a script that need permission. */
 export const commandsIn = (script: string): string[] => resourcesOf(simpleCommands(script))
 
-const contains = (folder: string, file: string): boolean => file === folder || file.startsWith(folder + path.sep)
-
 function place(
   file: unknown,
   { directory, project }: Location,
@@ -59,7 +58,7 @@ function place(
     from,
     String(file ?? ".").replace(/^~(?=\/|$)/, () => os.homedir()),
   )
-  const outside = !contains(directory, absolute) && !contains(project.directory, absolute)
+  const outside = !isWithin(directory, absolute) && !isWithin(project.directory, absolute)
   return { absolute, outside, resource: outside ? absolute : path.relative(directory, absolute) || "." }
 }
 

@@ -5,6 +5,7 @@ import type { Source } from "../../load/options.ts"
 import { shortPath } from "../../load/places.ts"
 import { nameOf, PLUGIN_FOLDERS } from "../../load/sources.ts"
 import { allLayers, type Workplace } from "../../manage/scope.ts"
+import { isWithin } from "../../platform/folders.ts"
 import { type ExaminedPlugin, type Finding, runs } from "../report.ts"
 import type { Check, Survey } from "./check.ts"
 
@@ -32,8 +33,7 @@ export async function lintOwnFiles(sources: readonly Source[], place: Workplace)
   return result?.findings ?? []
 }
 
-const holds = ({ source: { target } }: ExaminedPlugin, file: string): boolean =>
-  file === target || file.startsWith(target + path.sep)
+const holds = ({ source: { target } }: ExaminedPlugin, file: string): boolean => isWithin(target, file)
 
 export function findingsIn(plugin: ExaminedPlugin, { linted }: Survey): SourceFinding[] {
   return linted.filter(({ file }) => holds(plugin, file))

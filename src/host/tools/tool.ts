@@ -1,5 +1,6 @@
 import path from "node:path"
 import type { Generation } from "../../contract/plugins.ts"
+import { isWithin } from "../../platform/folders.ts"
 import type { Need } from "../permissions.ts"
 import type { World } from "../world.ts"
 
@@ -63,8 +64,7 @@ export async function locate(
 ): Promise<{ file: string; resource: string }> {
   const { as, directory, worktree, env } = call.world
   const file = path.resolve(directory, as === "v2" ? given.replace(/^~(?=\/|$)/, () => env.HOME ?? "~") : given)
-  const isIn = (folder: string): boolean =>
-    path.dirname(folder) !== folder && `${file}${path.sep}`.startsWith(folder + path.sep)
+  const isIn = (folder: string): boolean => path.dirname(folder) !== folder && isWithin(folder, file)
   const outside = !isIn(directory) && !isIn(worktree)
   if (outside) {
     const resources = [path.join(isFolder ? file : path.dirname(file), "*")]

@@ -32,8 +32,7 @@ export function originByPlace(file: string): Origin | undefined {
 
 /** The files that nothing imports and that may export a plugin. */
 function rootsAmong(files: readonly string[], known: readonly Module[], modules: Modules): Module[] {
-  const needed = new Set(known)
-  for (const module of needed) for (const each of modules.importedBy(module)) needed.add(each)
+  const needed = modules.closure(known)
   const rest = files.flatMap((file) => modules.at(file) ?? []).filter((module) => !needed.has(module))
   const candidates = new Set(rest.filter(mayExportPlugin))
   for (const module of rest) for (const each of modules.importedBy(module)) candidates.delete(each)
@@ -57,7 +56,7 @@ export function findEntries(
     // The rest of a plugin's package is free to export what it likes.
     const isInner = !main && owner?.saysPlugin && owner.entryFiles.length > 0
     const origin = placed ?? (plugins.length === 0 || isInner ? undefined : main ? "package" : "loose")
-    if (origin) found.entries.push({ module, origin, plugins, closure: modules.closure(module) })
+    if (origin) found.entries.push({ module, origin, plugins, closure: modules.closure([module]) })
     else found.others.push(...plugins)
   }
   const known = files

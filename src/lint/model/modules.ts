@@ -35,9 +35,9 @@ export class Modules implements ModuleHost {
     return module.imports.map(({ specifier }) => this.resolve(module, specifier)).filter((each) => each !== undefined)
   }
 
-  /** A module, and all that it imports from its own project. */
-  closure(root: Module): Set<Module> {
-    const reached = new Set([root])
+  /** These modules, and all that they import from their own project. */
+  closure(roots: readonly Module[]): Set<Module> {
+    const reached = new Set(roots)
     for (const module of reached) for (const each of this.importedBy(module)) reached.add(each)
     return reached
   }

@@ -3,8 +3,9 @@ import { pathToFileURL } from "node:url"
 import type { Finding } from "../finding.ts"
 import type { LintResult } from "../index.ts"
 import { RULES } from "../rules/index.ts"
+import { relative } from "./relative.ts"
 
-const relative = (cwd: string, file: string): string => path.relative(cwd, file).replaceAll(path.sep, "/")
+const portable = (cwd: string, file: string): string => relative(cwd, file).replaceAll(path.sep, "/")
 
 export function jsonReport({ files, fixed, plugins, findings }: LintResult, cwd: string): object {
   const errors = findings.filter(({ severity }) => severity === "error").length
@@ -14,10 +15,10 @@ export function jsonReport({ files, fixed, plugins, findings }: LintResult, cwd:
     errors,
     warnings: findings.length - errors,
     fixed,
-    plugins: plugins.map((plugin) => ({ ...plugin, file: relative(cwd, plugin.file) })),
+    plugins: plugins.map((plugin) => ({ ...plugin, file: portable(cwd, plugin.file) })),
     findings: findings.map(({ edits, ...finding }) => ({
       ...finding,
-      file: relative(cwd, finding.file),
+      file: portable(cwd, finding.file),
       fixable: edits.length > 0,
     })),
   }
@@ -25,7 +26,7 @@ export function jsonReport({ files, fixed, plugins, findings }: LintResult, cwd:
 
 function sarifResult(finding: Finding, cwd: string): object {
   const { rule, severity, file, line, column, endLine, endColumn, message, consequence, fix } = finding
-  const artifactLocation = { uri: relative(cwd, file).split("/").map(encodeURIComponent).join("/"), uriBaseId: "CWD" }
+  const artifactLocation = { uri: portable(cwd, file).split("/").map(encodeURIComponent).join("/"), uriBaseId: "CWD" }
   return {
     ruleId: rule,
     ruleIndex: RULES.findIndex(({ id }) => id === rule),

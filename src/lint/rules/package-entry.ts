@@ -1,5 +1,6 @@
 import path from "node:path"
 import type { Generation } from "../../contract/plugins.ts"
+import { isWithin } from "../../platform/folders.ts"
 import type { Package } from "../model/packages.ts"
 import type { Outline } from "../model/project.ts"
 import { HOST } from "../model/words.ts"
@@ -13,7 +14,7 @@ function isPacked({ json: { files, main }, folder }: Package, file: string): boo
   return files.some((pattern) => {
     const [start = "", ...wild] = String(pattern).split(/[*?{[]/)
     const target = path.join(folder, start).replace(/[\\/]$/, "")
-    return wild.length > 0 ? file.startsWith(target) : file === target || file.startsWith(target + path.sep)
+    return wild.length > 0 ? file.startsWith(target) : isWithin(target, file)
   })
 }
 

@@ -3,13 +3,6 @@ import { visitorKeys } from "oxc-parser"
 import type { Identifier, Node, Of } from "./nodes.ts"
 import { notesOn } from "./notes.ts"
 
-export interface Statement {
-  node: Node | undefined
-  /** The declarations of, and references to, each name. */
-  identifiers: Map<string, Identifier[]>
-  taggedTemplates: Of<"TaggedTemplateExpression">[]
-}
-
 const TYPE_KEYS = /^(typeAnnotation|typeArguments|typeParameters|returnType|superTypeArguments|implements)$/
 const TYPE_DECLARATIONS = /^(TSInterfaceDeclaration|TSTypeAliasDeclaration|TSDeclareFunction)$/
 const OWN = /^(Call|New)Expression$|^(Return|Throw|Break|While|ForOf)Statement$/
@@ -38,8 +31,10 @@ function kindOf(type: string): Kind {
 /** A long chain such as `a + b + …` nests without brackets. Its depths are left for later, to spare the stack. */
 const MAX_DEPTH = 500
 
-class Pass implements Statement {
+/** Making one sets each node's `parent` and each function's own nodes. Types are passed over. */
+export class Statement {
   readonly node: Node | undefined
+  /** The declarations of, and references to, each name. */
   readonly identifiers = new Map<string, Identifier[]>()
   readonly taggedTemplates: Of<"TaggedTemplateExpression">[] = []
   readonly #later: [node: Node, parent: Node, own: Node[]][] = []
@@ -81,9 +76,4 @@ class Pass implements Statement {
     if (parent.computed) this.#visit(key, parent, own, depth)
     else key.parent = parent
   }
-}
-
-/** Sets each node's `parent` and each function's own nodes. Types are passed over. */
-export function indexed(node: Node | undefined, program: Node): Statement {
-  return new Pass(node, program)
 }

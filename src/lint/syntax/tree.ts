@@ -3,7 +3,7 @@ import { gather } from "./gather.ts"
 import type { Module } from "./module.ts"
 import type { Identifier, Node } from "./nodes.ts"
 import { parseStatement } from "./parse.ts"
-import { indexed, type Statement } from "./statement.ts"
+import { Statement } from "./statement.ts"
 
 /** After so many searches of the text, one index of everything is cheaper. */
 const MAX_SEARCHES = 40
@@ -28,7 +28,7 @@ export class Tree {
   }
 
   #statement(index: number): Statement {
-    return (this.#statements[index] ??= indexed(this.#nodeAt(this.#places[index] as Node | Span), this.program))
+    return (this.#statements[index] ??= new Statement(this.#nodeAt(this.#places[index] as Node | Span), this.program))
   }
 
   #nodeAt(place: Node | Span): Node | undefined {

@@ -1,5 +1,6 @@
-import { readdirSync, readFileSync, statSync, type Dirent, type Stats } from "node:fs"
+import { readdirSync, readFileSync, type Dirent } from "node:fs"
 import path from "node:path"
+import { statOf } from "../../platform/stat.ts"
 
 const LARGEST_FILE = 1 << 20
 /** Folders of installed or generated files, where nobody keeps secrets. */
@@ -11,14 +12,6 @@ export function entriesOf(folder: string): Dirent[] {
     return readdirSync(folder, { withFileTypes: true })
   } catch {
     return []
-  }
-}
-
-export function statOf(file: string): Stats | undefined {
-  try {
-    return statSync(file, { throwIfNoEntry: false })
-  } catch {
-    return undefined
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Stats } from "node:fs"
 import path from "node:path"
-import { filesBelow, statOf, textOf } from "./disk.ts"
+import { statOf } from "../../platform/stat.ts"
+import { filesBelow, textOf } from "./disk.ts"
 import { HOME_MIXED, HOME_SECRETS, homeFolder, isMixedFile, isSecretFile } from "./files.ts"
 import { Matcher } from "./matcher.ts"
 import { MARKER_START, needlesOfPair } from "./pairs.ts"

@@ -1,4 +1,4 @@
-import { statOf } from "../../secrets/disk.ts"
+import { statOf } from "../../../platform/stat.ts"
 import type { Shell } from "../shell/shell.ts"
 import { withoutUnset } from "../shell/text.ts"
 import { namesBelow } from "./places.ts"

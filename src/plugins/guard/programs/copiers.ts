@@ -1,5 +1,5 @@
 import path from "node:path"
-import { statOf } from "../../secrets/disk.ts"
+import { statOf } from "../../../platform/stat.ts"
 import { isDisk, isVitalFile, loseSecret, overwrite, remove } from "../files/damage.ts"
 import { expose, secretAt } from "../files/secrets.ts"
 import { physicalPath, zoneOf } from "../files/zones.ts"

@@ -1,5 +1,5 @@
 import type { AndOr, CompoundList, For, If, PipelineNode, Select, Statement, While } from "unbash"
-import { statOf } from "../../secrets/disk.ts"
+import { statOf } from "../../../platform/stat.ts"
 import { redirected } from "./redirections.ts"
 import type { Shell } from "./shell.ts"
 import { runSimpleCommand } from "./simple-command.ts"
