@@ -14,6 +14,6 @@ export function localFile(name, isKnown = () => false) {
     return extension && base + extension
   }
   const typeScript = name.replace(/\.([cm]?)js(x?)$/, ".$1ts$2")
-  if (typeScript !== name && isFile(typeScript)) return typeScript
-  return withExtension(name) ?? withExtension(path.join(name, "index"))
+  const asTypeScript = () => (typeScript !== name && isFile(typeScript) ? typeScript : undefined)
+  return withExtension(name) ?? asTypeScript() ?? withExtension(path.join(name, "index"))
 }

@@ -80,6 +80,12 @@ test("exports that TypeScript erases are none", async () => {
   expect((await lint(v1("", types))).findings).toEqual([])
 })
 
+test("resolves an import as Bun does: an added extension comes before a swapped one", async () => {
+  const files = { "index.js": 'export * from "./a.js"', "a.js.ts": BROKEN, "a.ts": BROKEN }
+  const { findings } = await lint(files, {}, ["index.js"])
+  expect(findings.map(({ file }) => path.basename(file))).toEqual(["a.js.ts"])
+})
+
 test("bears circles of imports, variables and calls", async () => {
   const files = {
     [PLUGIN]: `export * from "../b.ts"\n${v1("...a, ...f(), event: g", "const a = { ...a }, f = () => f(), g = (e) => g(e.event)")}`,
