@@ -15,6 +15,7 @@ function editDistance(a: string, b: string, limit: number): number {
 
 /** The known name that `written` most likely misspells, if any is close. */
 export function closestName(written: string, known: readonly string[]): string | undefined {
+  if (known.includes(written)) return written
   let best: { name: string; distance: number } | undefined
   for (const name of known) {
     const allowed = name.length < 5 ? 1 : 2

@@ -18,23 +18,31 @@ export function isFile(file: string): boolean {
 
 /** Whether OpenCode looks into this folder for `plugins/` and `tools/`. */
 export function isConfigFolder(folder: string): boolean {
+  if (/[\\/](\.opencode|\.config[\\/]opencode)$/.test(folder)) return true
   const custom = process.env.OPENCODE_CONFIG_DIR
-  return /[\\/](\.opencode|\.config[\\/]opencode)$/.test(folder) || (!!custom && folder === path.resolve(custom))
+  return !!custom && folder === path.resolve(custom)
+}
+
+/** `path.dirname` for a resolved path. Node's own is slow enough to show when it is called for each file. */
+export function folderOf(file: string): string {
+  const end = file.lastIndexOf(path.sep)
+  return end > 2 ? file.slice(0, end) : path.dirname(file)
 }
 
 /** The folder of OpenCode's that the path lies directly in, if any. */
 export function scannedAs(file: string): "plugins" | "tools" | undefined {
-  const folder = path.dirname(file)
-  const kind = /^(plugin|tool)s?$/.exec(path.basename(folder))?.[1] as "plugin" | "tool" | undefined
-  return kind && isConfigFolder(path.dirname(folder)) ? `${kind}s` : undefined
+  const folder = folderOf(file)
+  const kind = /[\\/]plugins?$/.test(folder) ? "plugins" : /[\\/]tools?$/.test(folder) ? "tools" : undefined
+  return kind && isConfigFolder(folderOf(folder)) ? kind : undefined
 }
 
 function collect(folder: string, found: Set<string>, visited: Set<string>): void {
   const entries = fs.readdirSync(folder, { withFileTypes: true })
   const hasSource = entries.some(({ name }) => name === "src")
+  const prefix = path.join(folder, path.sep)
   for (const entry of entries) {
     const { name } = entry
-    const file = path.join(folder, name)
+    const file = prefix + name
     // OpenCode follows links in its own folders. Elsewhere a link could lead out of the project, or in a circle.
     const target =
       entry.isSymbolicLink() && (scannedAs(file) || isConfigFolder(folder) || isConfigFolder(file))

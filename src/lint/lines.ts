@@ -11,8 +11,8 @@ function startsOf(source: Source): number[] {
 
 export function positionIn(source: Source, offset: number): [line: number, column: number] {
   const starts = startsOf(source)
-  let [low, high] = [0, starts.length - 1]
-  while (low < high) {
+  let low = 0
+  for (let high = starts.length - 1; low < high;) {
     const middle = (low + high + 1) >> 1
     if ((starts[middle] ?? 0) <= offset) low = middle
     else high = middle - 1

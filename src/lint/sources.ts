@@ -29,6 +29,12 @@ function loaded(file: string): Source & { failure?: string } {
   }
 }
 
+/** Most imports name a neighbour, which does not need the slow `path.resolve`. */
+function resolved(folder: string, specifier: string): string {
+  if (/^\.\/\w[\w.-]*$/.test(specifier)) return folder + specifier.slice(2)
+  return path.resolve(folder, specifier.replace(/\?.*/, ""))
+}
+
 /** Reads each file, and resolves each import, once. */
 export class Sources {
   readonly unreadable: Unreadable[] = []
@@ -59,8 +65,7 @@ export class Sources {
     const folder = from.slice(0, from.lastIndexOf(path.sep) + 1)
     let targets = this.known.targets.get(folder)
     if (!targets) this.known.targets.set(folder, (targets = new Map()))
-    if (!targets.has(specifier))
-      targets.set(specifier, this.#fileAt(path.resolve(folder, specifier.replace(/\?.*/, ""))))
+    if (!targets.has(specifier)) targets.set(specifier, this.#fileAt(resolved(folder, specifier)))
     return targets.get(specifier)
   }
 

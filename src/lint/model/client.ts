@@ -36,8 +36,6 @@ export const CLIENT_METHODS: ReadonlySet<string> = new Set([
 
 /** The uses of the client, as `client`, by plugin and by tool. A tool's context has none, but code that thinks so is checked too. */
 export function clientUses({ plugins, tools }: Survey): Use[][] {
-  return [
-    ...plugins.map(({ api, uses }) => (api === "v1" ? usesBelow(uses, "ctx.client", "client") : [])),
-    ...tools.map(({ uses }) => usesBelow(uses, "context.client", "client")),
-  ]
+  const byPlugin = plugins.map(({ api, uses }) => (api === "v1" ? usesBelow(uses, "ctx.client", "client") : []))
+  return byPlugin.concat(tools.map(({ uses }) => usesBelow(uses, "context.client", "client")))
 }

@@ -1,5 +1,5 @@
 import { EVENTS } from "../../contract/events.ts"
-import { gather } from "../syntax/gather.ts"
+import { gather, gatherDistinct } from "../syntax/gather.ts"
 import type { Generation } from "../../contract/plugins.ts"
 import { sourceText } from "../syntax/module.ts"
 import { bare, callOf, type Fn, type Node, ownNodes, returnsOf } from "../syntax/nodes.ts"
@@ -16,6 +16,8 @@ export interface Hook {
   functions: Fn[]
   /** Of `input` and `output` on OpenCode 1, and of `event` on OpenCode 2. */
   uses: Use[]
+  /** The event, of either OpenCode, that it is named after. */
+  event: string | undefined
 }
 
 /** Code that receives OpenCode's events. */
@@ -27,13 +29,14 @@ export interface Listener {
   types: Named[]
 }
 
+const ALL_EVENTS = new Set([...EVENTS.v1, ...EVENTS.v2])
+
 export function returnedValues(functions: readonly Fn[]): Node[] {
   return gather(gather(functions, returnsOf), valuesOf)
 }
 
 /** The functions that get a hook's arguments: its own, and `check` in `safely(check)` if that hands them on unchanged. */
-function handlersOf(value: Node | undefined): Fn[] {
-  const functions = functionsOf(value)
+function handlersOf(value: Node | undefined, functions: Fn[]): Fn[] {
   const call = value && bare(value)
   if (call?.type !== "CallExpression") return functions
   const names = (nodes: readonly Node[]): string => nodes.map((node) => /^[\w$.]*/.exec(sourceText(node))?.[0]).join()
@@ -46,20 +49,26 @@ function handlersOf(value: Node | undefined): Fn[] {
 }
 
 export function v1Hooks(factories: readonly Fn[]): Hook[] {
-  return [...new Set(gather(returnedValues(factories), membersOf))].map(({ key, at, value }) => {
+  return gatherDistinct(returnedValues(factories), membersOf).map(({ key, at, value }) => {
     const functions = functionsOf(value)
-    return { api: "v1", name: key, at, value, functions, uses: usesOf(handlersOf(value), "input", "output") }
+    const uses = usesOf(handlersOf(value, functions), "input", "output")
+    return { api: "v1", name: key, at, value, functions, uses, event: ALL_EVENTS.has(key) ? key : undefined }
   })
 }
 
-export function v2Hooks(uses: readonly Use[]): Hook[] {
-  return gather(uses, ({ node, path }): Hook[] => {
+export function v2Hooks(contextUses: readonly Use[]): Hook[] {
+  return gather(contextUses, ({ node, path }): Hook[] => {
     const domain = path.endsWith(".hook") && /^ctx\.(\w+)\.hook$/.exec(path)?.[1]
-    const [at, value] = (domain && callOf(node)?.arguments) || []
-    const name = textOf(at)
-    if (!at || name === undefined) return []
+    if (!domain) return []
+    const [at, value] = callOf(node)?.arguments ?? []
+    const written = textOf(at)
+    if (!at || written === undefined) return []
+    const name = `${domain}.${written}`
     const functions = functionsOf(value)
-    return [{ api: "v2", name: `${domain}.${name}`, at, value, functions, uses: usesOf(handlersOf(value), "event") }]
+    const uses = usesOf(handlersOf(value, functions), "event")
+    return [
+      { api: "v2", name, at, value, functions, uses, event: [name, written].find((each) => ALL_EVENTS.has(each)) },
+    ]
   })
 }
 
@@ -86,10 +95,4 @@ export function v2Listeners(contextUses: readonly Use[]): Listener[] {
       types: [...namesIn(gather(lists, (list) => itemsOf(list))), ...comparedWith(uses, "event.type")],
     },
   ]
-}
-
-/** The event, of either OpenCode, that a hook is named after. */
-export function eventNameOf({ api, name }: Hook): string | undefined {
-  const names = api === "v1" ? [name] : [name, name.slice(name.indexOf(".") + 1)]
-  return names.find((each) => EVENTS.v1.includes(each) || EVENTS.v2.includes(each))
 }

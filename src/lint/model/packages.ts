@@ -7,7 +7,7 @@ import { entryOf } from "../../load/entry.ts"
 import { upwards } from "../../load/places.ts"
 import { isFolder } from "../../load/sources.ts"
 import { localFile } from "../../platform/local-file.js"
-import { isFile, OUTPUT_FOLDER, SOURCE_FILE } from "../files.ts"
+import { folderOf, isFile, OUTPUT_FOLDER, SOURCE_FILE } from "../files.ts"
 import type { Source } from "../rule.ts"
 import type { Sources } from "../sources.ts"
 
@@ -101,9 +101,9 @@ export class Packages {
 
   /** The packages around a file, nearest first. */
   around(file: string): Package[] {
-    const parent = path.dirname(file)
-    const around = this.#around.get(parent) ?? upwards(parent).flatMap((folder) => this.at(folder) ?? [])
-    this.#around.set(parent, around)
+    const parent = folderOf(file)
+    let around = this.#around.get(parent)
+    if (!around) this.#around.set(parent, (around = upwards(parent).flatMap((folder) => this.at(folder) ?? [])))
     return around
   }
 

@@ -75,9 +75,9 @@ function inValue(value: Node, exported: Export, isImported: boolean): Found[] {
 
 /** The plugins that a module exports. `isImported` says that OpenCode imports the module, so it must hold one. */
 export function pluginsOf(module: Module, isImported: boolean): Plugin[] {
-  const exports = [...exportsOf(module).values()].toSorted(
-    (a, b) => Number(b.name === "default") - Number(a.name === "default"),
-  )
+  const byName = exportsOf(module)
+  const main = byName.get("default")
+  const exports = main ? [main, ...[...byName.values()].filter((each) => each !== main)] : [...byName.values()]
   const seen = new Set<Node | undefined>()
   const plugins: Plugin[] = []
   for (const exported of exports) {
@@ -87,9 +87,9 @@ export function pluginsOf(module: Module, isImported: boolean): Plugin[] {
       plugins.push(analysed(found, exported))
     }
   }
+  if (plugins.length > 0 || !isImported) return plugins
   const [only, ...others] = gather(exports, (exported) => functionsOf(exported.value).map((fn) => ({ exported, fn })))
-  if (plugins.length > 0 || !isImported || !only || others.length > 0) return plugins
-  return [analysed(bareFactory(only.fn, false), only.exported)]
+  return only && others.length === 0 ? [analysed(bareFactory(only.fn, false), only.exported)] : []
 }
 
 /** Whether OpenCode 1 calls every export of the module, which it does unless the default one is a definition. */

@@ -15,14 +15,19 @@ export interface Tool {
   id: Named | undefined
   definition: Node
   executes: Fn[]
-  /** Of `args` and `context`. */
+  /** Of `context`. */
   uses: Use[]
+}
+
+/** Following the arguments reads most of a tool's code, so a rule asks only once it has a suspicion. */
+export function argumentsOf({ executes }: Tool): Use[] {
+  return usesOf(executes, "args")
 }
 
 function toolsAt(api: Generation, value: Node, id?: Named): Tool[] {
   return valuesOf(value).map((definition) => {
     const executes = functionsOf(memberOf(definition, "execute")?.value)
-    return { api, id, definition, executes, uses: usesOf(executes, "args", "context") }
+    return { api, id, definition, executes, uses: usesOf(executes, undefined, "context") }
   })
 }
 

@@ -1,6 +1,7 @@
 import { clientUses } from "../model/client.ts"
 import type { Rule } from "../rule.ts"
 import { wrap } from "../syntax/edits.ts"
+import { gather } from "../syntax/gather.ts"
 import { bare, callOf } from "../syntax/nodes.ts"
 import { isData, isPlainObject, membersOf, valuesOf } from "../syntax/values.ts"
 
@@ -13,10 +14,11 @@ export default {
   severity: "error",
   summary: "A `client` call passes its fields without `body` or `path`",
   *check(survey) {
-    for (const { node, path } of clientUses(survey).flat()) {
-      const bodyOnly = BODY_ONLY.test(path)
-      const argument = (bodyOnly || BY_SESSION.test(path)) && callOf(node)?.arguments[0]
+    for (const { node, path } of gather(clientUses(survey), (uses) => uses)) {
+      const argument = callOf(node)?.arguments[0]
       if (!argument) continue
+      const bodyOnly = BODY_ONLY.test(path)
+      if (!bodyOnly && !BY_SESSION.test(path)) continue
       const isFlat = valuesOf(argument).every((value) => {
         if (value.type !== "ObjectExpression") return isData(value)
         const keys = membersOf(value).map(({ key }) => key)

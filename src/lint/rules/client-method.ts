@@ -13,20 +13,20 @@ const INSTEAD = new Map([
 
 const exists = (name: string): boolean => [...CLIENT_METHODS].some((method) => `${method}.`.startsWith(`${name}.`))
 
+function isUnknownCall({ node, path }: Use): boolean {
+  const method = path.slice("client.".length)
+  if (CLIENT_METHODS.has(method) || !callOf(node)) return false
+  return !CLIENT_METHODS.has(method.replace(/\.(bind|call|apply)$/, "")) && !/\(\)|(^|\.)_|^$/.test(method)
+}
+
 function* faultsIn(uses: readonly Use[]): Iterable<Fault> {
   // A plugin that tests for a method first is prepared for a client without it.
   const tested = uses.filter(
     (use) => use.path !== "client" && isTested(use) && !exists(use.path.slice("client.".length)),
   )
-  for (const { node, path } of uses) {
-    const method = path.slice("client.".length)
-    if (
-      !callOf(node) ||
-      CLIENT_METHODS.has(method.replace(/\.(bind|call|apply)$/, "")) ||
-      /\(\)|(^|\.)_|^$/.test(method)
-    )
-      continue
+  for (const { node, path } of uses.filter(isUnknownCall)) {
     if (tested.some((test) => `${path}.`.startsWith(`${test.path}.`))) continue
+    const method = path.slice("client.".length)
     const close = closestName(method, [...CLIENT_METHODS])
     yield {
       at: node,
@@ -44,6 +44,6 @@ export default {
   severity: "error",
   summary: "A plugin calls a method that OpenCode 1's `client` does not have",
   *check(survey) {
-    for (const uses of clientUses(survey)) yield* faultsIn(uses)
+    for (const uses of clientUses(survey)) if (uses.some(isUnknownCall)) yield* faultsIn(uses)
   },
 } satisfies Rule

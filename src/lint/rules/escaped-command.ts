@@ -9,6 +9,7 @@ export default {
   summary: "A hook escapes a whole shell command",
   *check({ hooks }) {
     for (const hook of hooks) {
+      if (!hook.uses.some(({ path }) => path.endsWith(".command"))) continue
       const commands = new Set(
         argumentUses(hook)
           .filter(({ path }) => path === "args.command")

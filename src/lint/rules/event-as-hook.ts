@@ -1,4 +1,3 @@
-import { eventNameOf } from "../model/hooks.ts"
 import type { Rule } from "../rule.ts"
 
 export default {
@@ -7,7 +6,7 @@ export default {
   summary: "An event's name is used as a hook",
   *check({ hooks }) {
     for (const hook of hooks) {
-      const event = eventNameOf(hook)
+      const { event } = hook
       if (!event) continue
       yield {
         at: hook.at,

@@ -1,4 +1,5 @@
 import type { Rule } from "../rule.ts"
+import { gather } from "../syntax/gather.ts"
 import { isCaught, ownNodes } from "../syntax/nodes.ts"
 
 export default {
@@ -6,8 +7,8 @@ export default {
   severity: "error",
   summary: "An OpenCode 1 `event` hook that is not async throws",
   *check({ hooks }) {
-    const functions = hooks.flatMap(({ api, name, functions }) => (api === "v1" && name === "event" ? functions : []))
-    for (const at of functions.flatMap((fn) => (fn.async ? [] : ownNodes(fn, "ThrowStatement")))) {
+    const functions = gather(hooks, ({ api, name, functions }) => (api === "v1" && name === "event" ? functions : []))
+    for (const at of gather(functions, (fn) => (fn.async ? [] : ownNodes(fn, "ThrowStatement")))) {
       if (isCaught(at)) continue
       yield {
         at,

@@ -1,4 +1,6 @@
+import { argumentsOf } from "../model/tools.ts"
 import type { Rule } from "../rule.ts"
+import { gather } from "../syntax/gather.ts"
 import { bare, holderOf, keyOf, type Node } from "../syntax/nodes.ts"
 import { keyNode, type Use } from "../syntax/uses.ts"
 import { memberOf, membersOf, valuesOf } from "../syntax/values.ts"
@@ -28,12 +30,14 @@ export default {
   severity: "warning",
   summary: "An OpenCode 1 tool relies on the default in an argument's schema",
   *check({ tools }) {
-    for (const { api, definition, uses } of tools) {
-      const args = api === "v1" ? memberOf(definition, "args")?.value : undefined
-      for (const { key, value } of args ? valuesOf(args).flatMap(membersOf) : []) {
+    for (const tool of tools) {
+      const args = tool.api === "v1" && memberOf(tool.definition, "args")?.value
+      let uses: Use[] | undefined
+      for (const { key, value } of args ? gather(valuesOf(args), membersOf) : []) {
         const at = defaultIn(value)
-        const reads = uses.filter(({ path }) => path === `args.${key}`)
-        if (!at || !reads.some(keyNode) || reads.some(hasFallback)) continue
+        if (!at) continue
+        const reads = (uses ??= argumentsOf(tool)).filter(({ path }) => path === `args.${key}`)
+        if (!reads.some(keyNode) || reads.some(hasFallback)) continue
         yield {
           at,
           message: `OpenCode 1 does not apply the default of "${key}"`,

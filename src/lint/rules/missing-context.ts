@@ -29,8 +29,9 @@ const MISSING = {
 function* missing(owner: string, uses: readonly Use[], advice: Map<string, string>): Iterable<Fault> {
   for (const use of uses) {
     const name = use.path.slice(use.path.indexOf(".") + 1)
-    const [at, fix] = [keyNode(use), advice.get(name)]
-    if (!at || !fix || use.shared) continue
+    const fix = advice.get(name)
+    const at = fix && keyNode(use)
+    if (!at || use.shared) continue
     // It matters only where the plugin relies on the value: `ctx.config?.x` and `ctx.client ?? other` do not.
     const same = uses.filter(({ path }) => path === use.path)
     const isReliedOn =
@@ -46,13 +47,8 @@ export default {
   severity: "error",
   summary: "A tool or plugin takes from its context something that is not there, such as a tool's `client`",
   *check({ tools, plugins }) {
-    for (const { api, uses } of tools) {
-      yield* missing(
-        "A tool's context",
-        uses.filter(({ path }) => path.startsWith("context.")),
-        MISSING[`${api}Tool`],
-      )
-    }
+    for (const { api, uses } of tools)
+      if (uses.length > 0) yield* missing("A tool's context", uses, MISSING[`${api}Tool`])
     for (const { api, uses } of plugins)
       yield* missing(api === "v1" ? "OpenCode 1's input" : "OpenCode 2's ctx", uses, MISSING[api])
   },

@@ -2,6 +2,7 @@ import { V1_HOOKS } from "../../contract/hooks.ts"
 import type { Hook } from "../model/hooks.ts"
 import { HOST } from "../model/words.ts"
 import type { Rule } from "../rule.ts"
+import { gather } from "../syntax/gather.ts"
 import { bare, type Node, returnsOf } from "../syntax/nodes.ts"
 import { isWrite } from "../syntax/uses.ts"
 import { isData, isNothing, valuesOf } from "../syntax/values.ts"
@@ -29,12 +30,14 @@ export default {
   summary: "A hook returns its answer instead of changing its parameter",
   *check({ hooks }) {
     for (const hook of hooks) {
+      const answers = gather(hook.functions, returnsOf).filter(isAnswer)
+      if (answers.length === 0) continue
       const isLive =
         hook.api === "v2" ||
         (V1_HOOKS.some((name) => name === hook.name) && !/^(event|dispose|permission\.ask)$/.test(hook.name))
       if (!isLive) continue
       const alsoMutates = hook.uses.some((use) => isWrite(use) || /\.(push|unshift|splice)$/.test(use.path))
-      for (const at of hook.functions.flatMap(returnsOf).filter(isAnswer)) {
+      for (const at of answers) {
         yield {
           at,
           severity: alsoMutates ? "warning" : undefined,

@@ -1,5 +1,6 @@
 import type { Rule } from "../rule.ts"
 import { wrap } from "../syntax/edits.ts"
+import { gather } from "../syntax/gather.ts"
 import { callOf, enclosingFunction, holderOf, keyOf, lastName, type Call, type Node } from "../syntax/nodes.ts"
 
 /** The methods called one after another on an expression. */
@@ -20,10 +21,10 @@ export default {
   summary: "A command of Bun's `$` is given a method that it does not have",
   *check({ pluginModules }) {
     const consequence = "The call throws a TypeError."
-    const statements = [...pluginModules].flatMap((module) =>
+    const statements = gather([...pluginModules], (module) =>
       module.text.includes("$`") ? module.tree.holding("$`") : [],
     )
-    for (const command of statements.flatMap(({ taggedTemplates }) => taggedTemplates)) {
+    for (const command of gather(statements, ({ taggedTemplates }) => taggedTemplates)) {
       if (lastName(command.tag) !== "$") continue
       const [first, second] = chainAfter(command).filter(
         ({ method }) => !/^(quiet|nothrow|throws|cwd|env)$/.test(method),

@@ -1,6 +1,8 @@
-import type { Tool } from "../model/tools.ts"
+import type { Entry } from "../model/entries.ts"
+import { argumentsOf, type Tool } from "../model/tools.ts"
 import type { Rule } from "../rule.ts"
-import { sourceText } from "../syntax/module.ts"
+import { gather } from "../syntax/gather.ts"
+import { moduleOf, sourceText } from "../syntax/module.ts"
 import { bare, callOf, dressed, holderOf, keyOf, lastName, type Node, type Of } from "../syntax/nodes.ts"
 import { type Use, usesFrom } from "../syntax/uses.ts"
 import { memberOf, originOf, textOf, valuesOf } from "../syntax/values.ts"
@@ -13,13 +15,16 @@ const NOT_TEXT =
 const SHELL = /^(\/.*\/)?((ba|z|da|fi)?sh|osascript|powershell|pwsh)$/
 const SCRIPT_FLAG = /^(-[a-z]*c|-e|-Command)$/
 
+/** Every way to a shell that `reachesShell` knows has one of these in its text. */
+const MAY_RUN_SHELL = /child_process|\braw\b|[ "'`]-([a-z]*c|e|Command)\b/
+
 function isFreeText({ path }: Use): boolean {
   const field = path.replace(KEEPS_TEXT, "")
   return field.includes(".") && !field.includes("()") && !NOT_TEXT.test(field)
 }
 
 function isTextArgument({ definition }: Tool, { path }: Use): boolean {
-  const [root, name = ""] = path.split(".")
+  const [, name = ""] = path.split(".")
   const input = memberOf(definition, "input")?.value
   const properties = input
     ? valuesOf(input).flatMap((schema) => memberOf(schema, "properties")?.value ?? [])
@@ -28,10 +33,7 @@ function isTextArgument({ definition }: Tool, { path }: Use): boolean {
     .flat()
     .flatMap(valuesOf)
     .flatMap((map) => memberOf(map, name)?.value ?? [])[0]
-  return (
-    root === "args" &&
-    !(schema && /\b(number|int|integer|boolean|enum|literal|regex|uuid)["'(:]/.test(sourceText(schema)))
-  )
+  return !(schema && /\b(number|int|integer|boolean|enum|literal|regex|uuid)["'(:]/.test(sourceText(schema)))
 }
 
 /** The string that an expression is pasted into. A tagged template is not one: Bun's `$` quotes its values. */
@@ -102,10 +104,18 @@ export default {
   id: "shell-injection",
   severity: "error",
   summary: "Text from the model or the user is pasted into a shell command",
-  *check({ hooks, listeners, tools }) {
+  *check({ entries, loadedModules, hooks, listeners, tools }) {
+    const harmless = new Set<Entry | undefined>(
+      entries.filter(({ closure }) => !Array.from(closure).some(({ text }) => MAY_RUN_SHELL.test(text))),
+    )
+    const suspects = tools.filter(({ executes }) =>
+      executes.some((fn) => !harmless.has(loadedModules.get(moduleOf(fn)))),
+    )
     const sources = [
-      ...[...hooks, ...listeners].flatMap(({ uses }) => uses.filter(({ node }) => pastedInto(node))),
-      ...tools.flatMap((tool) => tool.uses.filter((use) => pastedInto(use.node) && isTextArgument(tool, use))),
+      ...gather([...hooks, ...listeners], ({ uses }) => uses).filter(({ node }) => pastedInto(node)),
+      ...gather(suspects, (tool) =>
+        argumentsOf(tool).filter((use) => pastedInto(use.node) && isTextArgument(tool, use)),
+      ),
     ]
     for (const { node } of injected(sources)) {
       yield {

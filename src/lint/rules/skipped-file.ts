@@ -8,14 +8,14 @@ function reasonFor(
   { module, origin, plugins }: Entry,
   { configs }: Survey,
 ): Pick<Fault, "message" | "fix"> | undefined {
+  const isScanned = origin === "plugins" && scannedAs(module.path)
+  if (isScanned && /\.[jt]s$/.test(module.path)) return undefined
   const { dir, ext, name } = path.parse(module.path)
-  if (origin === "plugins" && scannedAs(module.path)) {
-    return /^\.[jt]s$/.test(ext)
-      ? undefined
-      : {
-          message: `Neither OpenCode loads ${ext} files from a plugins folder`,
-          fix: `Rename it to ${name}${ext.includes("t") ? ".ts" : ".js"}.`,
-        }
+  if (isScanned) {
+    return {
+      message: `Neither OpenCode loads ${ext} files from a plugins folder`,
+      fix: `Rename it to ${name}${ext.includes("t") ? ".ts" : ".js"}.`,
+    }
   }
   if (origin === "plugins" && plugins.every(({ api, dual }) => api === "v1" && !dual)) {
     return {

@@ -1,4 +1,5 @@
 import type { Rule } from "../rule.ts"
+import { gather } from "../syntax/gather.ts"
 import { moduleOf } from "../syntax/module.ts"
 import { globalReads } from "../syntax/scope.ts"
 
@@ -11,17 +12,18 @@ const NAMES = Object.entries({
   worktree: FROM_FACTORY,
   tool: 'Import it from "@opencode-ai/plugin".',
   Plugin: 'Import it from "@opencode/plugin".',
-})
+}).map(([name, fix]) => ({ name, fix }))
 
 export default {
   id: "undefined-name",
   severity: "error",
   summary: "A plugin uses `Bus`, `client`, `$` or the like as if it were a global",
   *check({ plugins, tools }) {
-    const code = [...plugins.flatMap(({ functions }) => functions), ...tools.map(({ definition }) => definition)]
+    const code = [...gather(plugins, ({ functions }) => functions), ...tools.map(({ definition }) => definition)]
     for (const module of new Set([...code, ...plugins.map((plugin) => plugin.export.at)].map(moduleOf))) {
-      for (const [name, fix] of NAMES) {
+      for (const { name, fix } of NAMES) {
         const reads = globalReads(module, name)
+        if (reads.length === 0) continue
         if (reads.some(({ parent }) => parent?.type === "UnaryExpression" && parent.operator === "typeof")) continue
         for (const at of reads) {
           const isValue = /^(MemberExpression|CallExpression|TaggedTemplateExpression|TemplateLiteral)$/.test(

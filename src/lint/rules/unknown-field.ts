@@ -104,6 +104,7 @@ function* faultsIn(api: Generation, shape: Shape, uses: readonly Use[], hook?: H
   const members = uses.filter(
     (use) => !right.has(use.path) && !use.shared && keyNode(use) && /^\w+\.\w+$/.test(use.path),
   )
+  if (members.length === 0) return
   for (const path of new Set(members.map((use) => use.path))) {
     const [root = "", field = ""] = path.split(".")
     const fields = shape[root]?.split(" ")

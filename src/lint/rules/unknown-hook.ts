@@ -2,7 +2,7 @@ import { V1_HOOKS, V2_HOOKS, V2_PROMISED_HOOKS } from "../../contract/hooks.ts"
 import { OTHER } from "../../contract/names.ts"
 import type { Generation } from "../../contract/plugins.ts"
 import { closestName } from "../../contract/spelling.ts"
-import { eventNameOf, type Hook } from "../model/hooks.ts"
+import type { Hook } from "../model/hooks.ts"
 import { HOST } from "../model/words.ts"
 import type { Rule } from "../rule.ts"
 import { rename } from "../syntax/edits.ts"
@@ -52,7 +52,7 @@ export default {
   *check({ plugins }) {
     for (const { hooks } of plugins) {
       for (const hook of hooks) {
-        if (HOOKS[hook.api].includes(hook.name) || eventNameOf(hook) || !isMeantAsHook(hook)) continue
+        if (hook.event || HOOKS[hook.api].includes(hook.name) || !isMeantAsHook(hook)) continue
         const meant = meantBy(hook)
         // A dotted name is surely a slip, and on OpenCode 1 the right key must still be free.
         const isSlip = meant?.includes(".") && !hooks.some(({ name }) => name === meant)

@@ -11,3 +11,8 @@ export function gather<Item, Result>(
   }
   return results
 }
+
+/** The same with no result twice. The results of any one item are taken to differ already. */
+export function gatherDistinct<Item, Result>(items: readonly Item[], each: (item: Item) => Result[]): Result[] {
+  return items.length === 1 ? each(items[0] as Item) : [...new Set(gather(items, each))]
+}

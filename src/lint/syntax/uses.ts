@@ -128,12 +128,14 @@ class Tracker {
   }
 }
 
-/** The uses of the functions' parameters, whose paths start with `names` in turn. */
-export function usesOf(functions: readonly Fn[], ...names: string[]): Use[] {
-  if (functions.length === 0) return []
-  const tracker = new Tracker()
-  for (const { params } of functions) names.forEach((path, index) => tracker.bind(params[index], start(path), 0))
-  return tracker.uses
+/** The uses of the functions' first two parameters, under these paths. One without a path is not followed. */
+export function usesOf(functions: readonly Fn[], first: string | undefined, second?: string): Use[] {
+  let tracker: Tracker | undefined
+  for (const { params } of functions) {
+    if (first && params[0]) (tracker ??= new Tracker()).bind(params[0], start(first), 0)
+    if (second && params[1]) (tracker ??= new Tracker()).bind(params[1], start(second), 0)
+  }
+  return tracker?.uses ?? []
 }
 
 /** Where the value of an expression goes, under the path `name`. */

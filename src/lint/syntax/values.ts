@@ -1,5 +1,5 @@
 // Follows an expression back to what it may be, through variables, imports, members and calls.
-import { gather } from "./gather.ts"
+import { gather, gatherDistinct } from "./gather.ts"
 import { exportName, importedValue } from "./exports.ts"
 import { moduleOf } from "./module.ts"
 import {
@@ -166,8 +166,7 @@ export function valuesOf(expression: Node): Node[] {
   notes.values = [node]
   depth++
   const sources = sourcesOf(node)
-  const found =
-    sources?.length === 1 ? valuesOf(sources[0] as Node) : sources && [...new Set(gather(sources, valuesOf))]
+  const found = sources && gatherDistinct(sources, valuesOf)
   depth--
   if (found?.length && found.length <= MAX_VALUES) notes.values = found
   return notes.values
@@ -179,8 +178,8 @@ export function functionsOf(node: Node | undefined): Fn[] {
 
 /** The one string that the expression always is. */
 export function textOf(node: Node | undefined): string | undefined {
-  const [only, ...others] = node ? valuesOf(node) : []
-  return only && others.length === 0 ? literalText(only) : undefined
+  const values = node && valuesOf(node)
+  return values?.length === 1 ? literalText(values[0] as Node) : undefined
 }
 
 /** Members set afterwards, as in `hooks.event = …`. */
@@ -201,14 +200,17 @@ export function membersOf(object: Node): Member[] {
   const notes = notesOn(object)
   if (notes.members) return notes.members
   notes.members = []
-  const written = gather(object.properties, (property): Member[] => {
+  const written = gather(object.properties, (property): Member | Member[] => {
     if (property.type === "SpreadElement") return gather(valuesOf(property.argument), membersOf)
     const key = keyOf(property) ?? textOf(property.key)
     return key === undefined
       ? []
-      : [{ key, at: property.key, value: property.kind === "init" ? property.value : property }]
+      : { key, at: property.key, value: property.kind === "init" ? property.value : property }
   })
-  return (notes.members = [...new Set([...written, ...assignedMembers(object)])])
+  // Only a spread can bring a member twice.
+  const distinct = object.properties.some(({ type }) => type === "SpreadElement") ? [...new Set(written)] : written
+  const assigned = assignedMembers(object)
+  return (notes.members = assigned.length > 0 ? distinct.concat(assigned) : distinct)
 }
 
 export function memberOf(object: Node, key: string): Member | undefined {

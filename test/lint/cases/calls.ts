@@ -12,7 +12,10 @@ export const CALLS: Cases = {
   },
   "undefined-name": {
     bad: [before("await Bus.publish(1)"), "export const P = async () => ({ event: () => client.session.list() })"],
-    good: [before("await Bus.publish(1)", "const Bus = make()")],
+    good: [
+      before("await Bus.publish(1)", "const Bus = make()"),
+      "class ${}\nexport const P = async () => ({ event: () => $.name })",
+    ],
   },
   "client-method": {
     bad: [before("await client.message.list()"), factory('client.registerTool("a", {})')],
@@ -45,6 +48,14 @@ export const CALLS: Cases = {
         undefined,
         `${EXEC}\nconst run = (line) => execSync(line)`,
       ),
+      v1Tool("return $`bash -c ${`cat ${args.name}`}`.text()"),
+      v1Tool("return $`${{ raw: `cat ${args.name}` }}`.text()"),
+      v1Tool('Bun.spawn(["osascript", "-e", `say ${args.name}`]); return ""'),
+      v1Tool('Bun.spawn(["pwsh", "-Command", `ls ${args.name}`]); return ""'),
+      {
+        [PLUGIN]: v1Tool('return run("ls " + args.name)', undefined, 'import { run } from "../lib/run.ts"'),
+        ".opencode/lib/run.ts": `${EXEC}\nexport const run = (line) => execSync(line)`,
+      },
       before('spawn("sh", ["-c", `cat ${output.args.filePath}`])', EXEC),
       before("await $`sh -c ${`cat ${output.args.filePath}`}`"),
       before("await $`${{ raw: `cat ${JSON.stringify(output.args.filePath)}` }}`"),
