@@ -4,6 +4,7 @@ import { type LintOptions, lintPaths } from "../../lint/index.ts"
 import { jsonReport, sarifReport } from "../../lint/report/json.ts"
 import { textReport } from "../../lint/report/text.ts"
 import { RULES } from "../../lint/rules/index.ts"
+import { printLine } from "../output.ts"
 import { paint } from "../paint.ts"
 
 interface Flags extends LintOptions {
@@ -16,7 +17,7 @@ interface Flags extends LintOptions {
 
 export async function lint(paths: string[], flags: Flags): Promise<void> {
   if (flags.rules)
-    return console.log(
+    return printLine(
       RULES.map(({ id, severity, summary }) => `${id.padEnd(21)}${severity.padEnd(9)}${summary}`).join("\n"),
     )
   const cwd = process.cwd()
@@ -24,7 +25,7 @@ export async function lint(paths: string[], flags: Flags): Promise<void> {
   if (result.findings.some(({ severity }) => severity === "error" || flags.strict)) process.exitCode = 1
   if (flags.quiet) result.findings = result.findings.filter(({ severity }) => severity === "error")
   const asObject = flags.json ? jsonReport : flags.sarif && sarifReport
-  console.log(asObject ? JSON.stringify(asObject(result, cwd), null, 2) : textReport(result, cwd, paint))
+  await printLine(asObject ? JSON.stringify(asObject(result, cwd), null, 2) : textReport(result, cwd, paint))
 }
 
 export function define(command: Command): void {
