@@ -1,5 +1,5 @@
 import { defineConfig, type Rolldown, type UserConfig } from "tsdown"
-import { bundledParser, PARSER_READERS } from "./scripts/bundled-parser.ts"
+import { bundledParser } from "./scripts/bundled-parser.ts"
 
 const shared: UserConfig = {
   platform: "node",
@@ -33,7 +33,7 @@ const alone = (name: string): UserConfig => ({
   dts: false,
   minify: { mangle: false },
   checks: { legacyCjs: false },
-  deps: { ...shared.deps, alwaysBundle: ["commander", "jsonc-parser", "oxc-parser"] },
+  deps: { ...shared.deps, alwaysBundle: ["commander", "jsonc-parser", /^oxc-parser/] },
   outputOptions: { dynamicImportInCjs: false, codeSplitting: false, comments: false },
   plugins: [bundledParser, ascii],
 })
@@ -68,11 +68,6 @@ export default defineConfig([
   },
   alone("cli/fast-lint/bundle"),
   alone("cli/fast-lint/start"),
-  {
-    ...alone("cli/fast-lint/bundle"),
-    entry: PARSER_READERS,
-    outputOptions: { chunkFileNames: "cli/fast-lint/[name].cjs", comments: false },
-  },
   alone("cli/fast-run/bundle"),
   alone("cli/fast-run/start-stage"),
   stageForNode,

@@ -1,24 +1,42 @@
-// Lets lint's CommonJS bundles hold oxc-parser's JavaScript, which is slow to load as ES modules.
+// Fits oxc-parser's JavaScript into lint's CommonJS bundle: as ES modules it is slow to load.
 import path from "node:path"
 import type { Rolldown } from "tsdown"
 
 const HOME = JSON.stringify(path.resolve("src/cli/fast-lint/parser-home.ts"))
 
-/** The readers of a large job are bundles of their own, beside lint's. */
-export const PARSER_READERS: Record<string, string> = {
-  "cli/fast-lint/eager": "node_modules/oxc-parser/src-js/raw-transfer/eager.js",
-  "cli/fast-lint/lazy": "node_modules/oxc-parser/src-js/raw-transfer/lazy.js",
+const READER_STATE =
+  "uint8, int32, float64, sourceText, sourceTextLatin, sourceStartPos, firstNonAsciiPos, lastNonAsciiCharEndPos"
+
+/** Gives an `Unread` of src/lint/syntax/parse.ts for each item of a list of statements, whose items have 16 bytes. */
+const UNREAD_STATEMENTS = `
+function readWith(state, pos) {
+  ${READER_STATE.replace(/(\w+),?/g, "$1 = state.$1;")}
+  return deserializeStatement(pos)
 }
 
-const EDITS: Record<string, { head?: string; find: RegExp; put: string }> = {
+function unreadStatements(pos, body) {
+  const state = { ${READER_STATE} }
+  for (let left = int32[(pos >> 2) + 2], at = int32[pos >> 2]; left > 0; left--, at += 16) {
+    const span = int32[(at >> 2) + 2] >> 2
+    body.push({ start: int32[span], end: int32[span + 1], read: readWith.bind(undefined, state, at) })
+  }
+  return body
+}`
+
+const EDITS: Record<string, { head?: string; swaps: [RegExp, string][] }> = {
   // The native part stays in the installed package.
-  "bindings.js": { head: `import { parserHome } from ${HOME}`, find: /import\.meta\.url/, put: "parserHome" },
-  "index.js": { find: /\.\/raw-transfer\/(eager|lazy)\.js/g, put: "./$1.cjs" },
-  // Lint asks for one kind of tree.
-  "raw-transfer/eager.js": {
-    head: 'import * as plain from "../generated/deserialize/js.js"',
-    find: /require\(\s*`\.\.\/generated\/deserialize\/[^`]*`,\s*\)/,
-    put: "plain",
+  "bindings.js": { head: `import { parserHome } from ${HOME}`, swaps: [[/import\.meta\.url/, "parserHome"]] },
+  "generated/deserialize/js.js": {
+    head: UNREAD_STATEMENTS,
+    swaps: [
+      [/(?<=program\.body = )deserializeVecStatement/, "unreadStatements"],
+      [/(?<=comments: )deserializeVecComment\([^)]*\)/, "[]"],
+      // Adding these to a finished node costs as much as making it.
+      [/type: "\w+",/g, "$& parent: null, values: null, variable: null,"],
+      [/type: "ObjectExpression",/g, "$& members: null,"],
+      [/type: "ArrowFunctionExpression",/g, "$& own: null,"],
+      [/type: "Identifier",/g, "$& namesakes: null,"],
+    ],
   },
 }
 
@@ -27,7 +45,10 @@ export const bundledParser: Rolldown.Plugin = {
   transform(code, id) {
     const edit = EDITS[/oxc-parser\/src-js\/(.*)/.exec(id.replaceAll("\\", "/"))?.[1] ?? ""]
     if (!edit) return undefined
-    if (code.search(edit.find) < 0) throw new Error(`${id} has changed: it has no ${edit.find}`)
-    return `${edit.head ?? ""}\n${code.replace(edit.find, edit.put)}`
+    for (const [find, put] of edit.swaps) {
+      if (code.search(find) < 0) throw new Error(`${id} has changed: it has no ${find}`)
+      code = code.replace(find, put)
+    }
+    return `${edit.head ?? ""}\n${code}`
   },
 }

@@ -15,21 +15,35 @@ function attempt<Result>(job: () => Result): Result | undefined {
   }
 }
 
-/** Runs a CommonJS bundle with V8's compiled code from an earlier run, and gives its exports. It cannot use `import()`. */
-export function runCompiled<Exports>(bundle: string, cacheName: string, updatesCache = true): Exports {
+export interface Compiled<Exports> {
+  exports: Exports
+  /** Whether no run of this kind has saved its code yet. */
+  lacks(kind: string): boolean
+  /** V8 compiles a function when it first runs, so this is for the end of a run. It keeps what other kinds saved. */
+  save(kind: string): void
+}
+
+/** Runs a CommonJS bundle with V8's compiled code from earlier runs. The bundle cannot use `import()`. */
+export function runCompiled<Exports>(bundle: string, cacheName: string): Compiled<Exports> {
   const cache = path.join(userFolder("cache"), "plugspan", `${cacheName}.v8`)
   // V8 checks only its own version and the length of the source.
   const { ino, ctimeMs } = fs.statSync(bundle)
-  const stamp = Buffer.from(`${bundle} ${ino} ${ctimeMs} ${process.execPath}\n`)
+  const stamp = `${bundle} ${ino} ${ctimeMs} ${process.execPath}`
   const stored = attempt(() => fs.readFileSync(cache))
-  const cachedData = stored?.subarray(0, stamp.length).equals(stamp) ? stored.subarray(stamp.length) : undefined
+  const headEnd = stored?.indexOf("\n") ?? 0
+  const [storedStamp, ...storedKinds] = stored?.toString("utf8", 0, headEnd).split("\0") ?? []
+  const cachedData = storedStamp === stamp ? stored?.subarray(headEnd + 1) : undefined
   const source = `(function (exports, require, __filename) {${fs.readFileSync(bundle, "utf8")}\n})`
   const script = new Script(source, { filename: bundle, cachedData })
-  if (updatesCache && (!cachedData || script.cachedDataRejected)) {
-    // At the end, the functions that ran have been compiled too.
-    process.on("exit", () => attempt(() => writeAtomically(cache, Buffer.concat([stamp, script.createCachedData()]))))
-  }
+  const kinds = cachedData && !script.cachedDataRejected ? storedKinds : []
   const exports = {} as Exports
   script.runInThisContext()(exports, createRequire(bundle), bundle)
-  return exports
+  return {
+    exports,
+    lacks: (kind) => !kinds.includes(kind),
+    save(kind) {
+      const head = Buffer.from(`${[stamp, ...kinds, kind].join("\0")}\n`)
+      attempt(() => writeAtomically(cache, Buffer.concat([head, script.createCachedData()])))
+    },
+  }
 }

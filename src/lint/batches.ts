@@ -4,7 +4,7 @@ import type { Sources } from "./sources.ts"
 /** Every relative import is among these strings. One that is no import only joins two batches. */
 const RELATIVE_PATH = /["'](\.\.?(?:\/[^"'\n]{0,300})?)["']/g
 /** Small enough for a batch's trees to be freed by a minor garbage collection. */
-const BATCH_CHARACTERS = 30_000
+const BATCH_CHARACTERS = 10_000
 
 function neighboursOf(files: readonly string[], sources: Sources): Map<string, string[]> {
   const neighbours = new Map(files.map((file) => [file, [] as string[]]))

@@ -3,6 +3,7 @@ import { batchesOf } from "./batches.ts"
 import { type BatchResult, rulesBut } from "./check-batch.ts"
 import { findFiles } from "./files.ts"
 import { extentOf, type Finding, findingAt } from "./finding.ts"
+import { openArena, tune } from "./large-job.ts"
 import { layoutOf } from "./model/layout.ts"
 import { Packages } from "./model/packages.ts"
 import type { Outline, Project } from "./model/project.ts"
@@ -10,7 +11,6 @@ import type { Source } from "./rule.ts"
 import { RULES } from "./rules/index.ts"
 import { Sources } from "./sources.ts"
 import { checkBatches, startWorkers } from "./threads.ts"
-import { tuneForLargeJob } from "./tune.ts"
 
 export type { Finding } from "./finding.ts"
 
@@ -72,13 +72,17 @@ async function check(
   if (files.length === 0) throw new Error(`there is no source, config or package.json in ${paths.join(", ")}`)
   const workers = await startWorkers(files.length)
   try {
+    // Opening it collects garbage, of which there is least before the files are read.
+    let arena = workers.length > 0 ? await openArena() : undefined
     const sources = new Sources()
     const packages = new Packages(sources)
     const layout = await layoutOf(files, named, sources, packages)
     const batches = batchesOf([...layout.origins.keys()], sources)
-    const isLarge = batches.reduce((sum, { characters }) => sum + characters, 0) > LARGE_JOB_CHARACTERS
-    if (isLarge && workers.length === 0) await tuneForLargeJob()
-    const results = await checkBatches(batches, ignore, { as, layout, sources, packages, isLarge }, workers)
+    if (workers.length === 0 && batches.reduce((sum, { characters }) => sum + characters, 0) > LARGE_JOB_CHARACTERS) {
+      await tune()
+      arena = await openArena()
+    }
+    const results = await checkBatches(batches, ignore, { as, layout, sources, packages, arena }, workers)
     sources.unreadable.push(...results.flatMap(({ unreadable }) => unreadable))
     const entries = results.flatMap((result) => result.entries).sort(byFile)
     const findings = await findingsOf({ ...layout, sources, packages, entries }, results, ignore)

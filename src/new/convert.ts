@@ -35,7 +35,7 @@ export async function v1Package(folder: string): Promise<V1Package> {
   const [owner] = layout.manifests
   if (!owner) throw new Error(`${manifest}: ${sources.unreadable[0]?.cause}`)
   const entry = owner.entry.v1 ?? owner.entry.v2
-  const [found] = survey(owner.entryFiles, { as: undefined, layout, sources, packages, isLarge: false }).entries
+  const [found] = survey(owner.entryFiles, { as: undefined, layout, sources, packages }).entries
   const all = found?.plugins ?? []
   if (all.some(({ api, dual }) => api === "v2" || dual)) throw new Error(`${folder} runs on OpenCode 2 already`)
   if (!entry || !found || all.length === 0)

@@ -2,7 +2,6 @@ import path from "node:path"
 import { runCompiled } from "../compiled.ts"
 import type * as Bundle from "./bundle.ts"
 
-const isWorker = process.argv[2] !== "lint"
-const bundle = runCompiled<typeof Bundle>(path.join(__dirname, "bundle.cjs"), "lint", !isWorker)
-if (isWorker) bundle.work()
-else bundle.run(process.argv.slice(3))
+const compiled = runCompiled<typeof Bundle>(path.join(__dirname, "bundle.cjs"), "lint")
+if (process.argv[2] === "lint") void compiled.exports.run(process.argv.slice(3), __filename, compiled)
+else void compiled.exports.work()

@@ -4,5 +4,7 @@ import { runCompiled } from "../compiled.ts"
 
 const load = createRequire(import.meta.url)
 const common = load.resolve("./stage/common.cjs")
-load.cache[common] = { exports: runCompiled(common, "run"), loaded: true } as NodeJS.Module
+const compiled = runCompiled(common, "run")
+if (compiled.lacks("any")) process.on("exit", () => compiled.save("any"))
+load.cache[common] = { exports: compiled.exports, loaded: true } as NodeJS.Module
 load("./stage/entry.cjs")

@@ -1,6 +1,6 @@
 // Finds the modules that OpenCode would import, and the plugins in them.
-import path from "node:path"
-import { scannedAs } from "../files.ts"
+import { folderOf, scannedAs } from "../files.ts"
+import { gather } from "../syntax/gather.ts"
 import type { Module } from "../syntax/module.ts"
 import type { Modules } from "./modules.ts"
 import { type Plugin, pluginsOf } from "./plugins.ts"
@@ -26,14 +26,14 @@ function mayExportPlugin({ text }: Module): boolean {
 }
 
 export function originByPlace(file: string): Origin | undefined {
-  const isIndex = /^(index|server)$/.test(path.parse(file).name)
-  return scannedAs(file) ?? (isIndex && scannedAs(path.dirname(file)) === "plugins" ? "plugins" : undefined)
+  const isIndex = /[\\/](index|server)\.\w+$/.test(file)
+  return scannedAs(file) ?? (isIndex && scannedAs(folderOf(file)) === "plugins" ? "plugins" : undefined)
 }
 
 /** The files that nothing imports and that may export a plugin. */
 function rootsAmong(files: readonly string[], known: readonly Module[], modules: Modules): Module[] {
   const needed = modules.closure(known)
-  const rest = files.flatMap((file) => modules.at(file) ?? []).filter((module) => !needed.has(module))
+  const rest = gather(files, (file) => modules.at(file) ?? []).filter((module) => !needed.has(module))
   const candidates = new Set(rest.filter(mayExportPlugin))
   for (const module of rest) for (const each of modules.importedBy(module)) candidates.delete(each)
   return [...candidates]
@@ -48,7 +48,7 @@ export function findEntries(
   const isMain = (file: string): boolean => packages.owning(file)?.entryFiles.includes(file) ?? false
   const found = { entries: [] as Entry[], others: [] as Plugin[] }
   function add(module: Module): void {
-    if (module.parse(true).error) return
+    if (module.error) return
     const owner = packages.owning(module.path)
     const main = isMain(module.path)
     const placed = origins.get(module.path) ?? (main && owner?.saysPlugin ? "package" : undefined)
@@ -59,9 +59,10 @@ export function findEntries(
     if (origin) found.entries.push({ module, origin, plugins, closure: modules.closure([module]) })
     else found.others.push(...plugins)
   }
-  const known = files
-    .filter((file) => origins.get(file) || named.has(file) || isMain(file))
-    .flatMap((file) => modules.at(file) ?? [])
+  const known = gather(
+    files,
+    (file) => ((origins.get(file) || named.has(file) || isMain(file)) && modules.at(file)) || [],
+  )
   known.forEach(add)
   rootsAmong(files, known, modules).forEach(add)
   return found

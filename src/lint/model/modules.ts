@@ -1,15 +1,17 @@
 import type { Sources } from "../sources.ts"
+import type { Arena } from "../syntax/arena.ts"
 import { Module, type ModuleHost } from "../syntax/module.ts"
 
-/** The modules of one batch. Their trees are freed with it. */
+/** The modules of one batch. Those of the batch before are dead once it starts. */
 export class Modules implements ModuleHost {
-  readonly isLarge: boolean
+  readonly arena: Arena | undefined
   readonly #sources: Sources
   readonly #known = new Map<string, Module | undefined>()
 
-  constructor(sources: Sources, isLarge: boolean) {
+  constructor(sources: Sources, arena: Arena | undefined) {
     this.#sources = sources
-    this.isLarge = isLarge
+    this.arena = arena
+    arena?.clear()
   }
 
   get all(): Module[] {
@@ -30,8 +32,6 @@ export class Modules implements ModuleHost {
   }
 
   importedBy(module: Module): Module[] {
-    // Looking first saves skimming a file that is about to be parsed whole.
-    if (!/["']\./.test(module.text)) return []
     return module.imports.map(({ specifier }) => this.resolve(module, specifier)).filter((each) => each !== undefined)
   }
 

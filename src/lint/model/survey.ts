@@ -1,5 +1,6 @@
 // Works out what a batch of source files is to OpenCode. Rules only read the result.
 import type { Generation } from "../../contract/plugins.ts"
+import type { Arena } from "../syntax/arena.ts"
 import { gather } from "../syntax/gather.ts"
 import type { Sources } from "../sources.ts"
 import { type Module, moduleOf } from "../syntax/module.ts"
@@ -19,8 +20,8 @@ export interface Setting {
   layout: Layout
   sources: Sources
   packages: Packages
-  /** Whether the job is large enough to repay the start-up of the parser's faster transfer. */
-  isLarge: boolean
+  /** Only a large job repays the start-up of one. */
+  arena?: Arena | undefined
 }
 
 /** Batches are cut by size, so what a rule finds in one plugin must not depend on which others are here. */
@@ -39,8 +40,8 @@ export interface Survey extends Pick<Setting, "as" | "sources" | "packages"> {
 }
 
 export function survey(files: readonly string[], setting: Setting): Survey {
-  const { as, layout, sources, packages, isLarge } = setting
-  const modules = new Modules(sources, isLarge)
+  const { as, layout, sources, packages, arena } = setting
+  const modules = new Modules(sources, arena)
   const { entries, others } = findEntries(files, modules, setting)
   const plugins = [...gather(entries, (entry) => entry.plugins), ...others]
   const toolFiles = entries.filter(({ origin }) => origin === "tools").map(({ module }) => module)

@@ -75,7 +75,7 @@ function commonJsExports(module: Module): Export[] {
 }
 
 function exportsIn(module: Module, statements: readonly Statement[]): Export[] {
-  return gather(statements, ({ node }) => (node && !isErased(module, node) ? exportedBy(module, node) : []))
+  return gather(statements, ({ node }) => (isErased(module, node) ? [] : exportedBy(module, node)))
 }
 
 function ownExports(module: Module): Map<string, Export> {
@@ -88,7 +88,7 @@ function ownExports(module: Module): Map<string, Export> {
 
 function starExports(module: Module): Of<"ExportAllDeclaration">[] {
   return gather(STAR.test(module.text) ? module.tree.holding("export") : [], ({ node }) =>
-    node?.type === "ExportAllDeclaration" && !node.exported && !isErased(module, node) ? node : [],
+    node.type === "ExportAllDeclaration" && !node.exported && !isErased(module, node) ? node : [],
   )
 }
 

@@ -1,4 +1,5 @@
 import type { Source } from "../rule.ts"
+import type { Arena } from "./arena.ts"
 import type { Export } from "./exports.ts"
 import type { Identifier, Node } from "./nodes.ts"
 import { notesOn } from "./notes.ts"
@@ -8,12 +9,8 @@ import { Tree } from "./tree.ts"
 export interface ModuleHost {
   /** The module that a relative import names. */
   resolve(from: Module, specifier: string): Module | undefined
-  /** Whether the job is large enough to repay the start-up of the parser's faster transfers. */
-  isLarge: boolean
+  arena: Arena | undefined
 }
-
-/** A shorter file is cheaper to read whole than to skim. */
-const MIN_SKIMMED_CHARACTERS = 500
 
 /** One source file, which is parsed when something is first asked of it. */
 export class Module implements Source {
@@ -32,29 +29,21 @@ export class Module implements Source {
     this.host = host
   }
 
-  /** `whole` says that all of the tree will be needed. Only the first call counts. */
-  parse(whole = false): Parsed {
-    const skims = !whole && this.text.length >= MIN_SKIMMED_CHARACTERS
-    return (this.#parsed ??= parse(this, !this.host.isLarge ? "json" : skims ? "skim" : "raw"))
-  }
-
-  /** The statements of a skimmed file. Only now can it turn out to nest too deeply. */
-  parseAgain(): Node[] {
-    this.#parsed = parse(this, "raw")
-    return this.#parsed.statements as Node[]
+  #parse(): Parsed {
+    return (this.#parsed ??= parse(this, this.host.arena))
   }
 
   get imports(): Import[] {
-    return this.parse().imports
+    return this.#parse().imports
   }
 
   get error(): Parsed["error"] {
-    return this.parse().error
+    return this.#parse().error
   }
 
   /** That of a file that does not parse is empty. */
   get tree(): Tree {
-    return (this.#tree ??= new Tree(this, this.parse().statements))
+    return (this.#tree ??= new Tree(this, this.#parse().statements))
   }
 
   /** Every declaration of, and reference to, a variable of this name. */

@@ -1,5 +1,5 @@
 import type { Module } from "./module.ts"
-import type { Node } from "./nodes.ts"
+import type { Identifier, Node } from "./nodes.ts"
 import type { Variable } from "./scope.ts"
 import type { Member } from "./values.ts"
 
@@ -7,7 +7,10 @@ import type { Member } from "./values.ts"
 interface Notes {
   module?: Module
   own?: Node[]
-  variable?: Variable
+  /** The identifiers of the same name in the same top-level statement. */
+  namesakes?: Identifier[]
+  /** That of an identifier. A scope has one only while the identifiers of its name are being resolved. */
+  variable?: Variable | undefined
   values?: Node[]
   members?: Member[]
 }

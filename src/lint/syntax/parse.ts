@@ -1,6 +1,7 @@
-import { type ParseResult, type ParserOptions, parseSync, rawTransferSupported } from "oxc-parser"
+import { type ParseResult, type ParserOptions, parseSync } from "oxc-parser"
 import type { Source, Span } from "../rule.ts"
-import { MAX_NESTING, nestsTooDeeply } from "./nesting.ts"
+import type { Arena } from "./arena.ts"
+import { nestingFault } from "./nesting.ts"
 import type { Node } from "./nodes.ts"
 
 export interface Import extends Span {
@@ -10,25 +11,24 @@ export interface Import extends Span {
   dynamic: boolean
 }
 
+/** A top-level statement that is still in the arena. Only lint's bundle leaves any there: see scripts/bundled-parser.ts. */
+export interface Unread extends Span {
+  read(): Node
+}
+
 export interface Parsed {
   error?: Span & { message: string }
   imports: Import[]
-  /** The top-level statements: whole, or only their places if the file was skimmed. */
-  statements: readonly (Node | Span)[]
+  statements: readonly (Node | Unread)[]
 }
 
-/** `json` starts fastest, `raw` is fastest for each file, and `skim` leaves the tree in the parser. */
-export type Transfer = "json" | "raw" | "skim"
-
 const failed = (error: NonNullable<Parsed["error"]>): Parsed => ({ error, imports: [], statements: [] })
-const TOO_DEEP = failed({ message: `It nests more than ${MAX_NESTING} levels deep`, start: 0, end: 0 })
 
 function importsOf({ module }: ParseResult, text: string): Import[] {
   const imports: Import[] = []
   for (const { moduleRequest: request, entries } of module.staticImports) {
-    const all = [...entries]
-    const names = all.filter((entry) => !entry.isType).map((entry) => entry.localName.value)
-    if (names.length > 0 || all.length === 0)
+    const names = entries.filter((entry) => !entry.isType).map((entry) => entry.localName.value)
+    if (names.length > 0 || entries.length === 0)
       imports.push({ specifier: request.value, start: request.start, end: request.end, names, dynamic: false })
   }
   for (const { entries } of text.includes("from") ? module.staticExports : []) {
@@ -45,55 +45,35 @@ function importsOf({ module }: ParseResult, text: string): Import[] {
   return imports
 }
 
-function optionsFor({ path, text }: Source, transfer: Transfer): ParserOptions & { experimentalLazy: boolean } {
-  const isRaw = transfer !== "json" && rawTransferSupported()
-  const options: ReturnType<typeof optionsFor> = {
-    preserveParens: false,
-    // Without annotations. What little is needed of them is read from the text.
-    astType: "js",
-    rawTransfer: isRaw && transfer === "raw",
-    experimentalLazy: isRaw && transfer === "skim",
-  }
-  if (/\.[cm]?jsx?$/.test(path)) {
-    options.lang = "jsx"
-    if (!/\b(import|export|await)\b/.test(text)) options.sourceType = "commonjs"
-  }
-  return options
+// Without annotations. What little is needed of them is read from the text.
+const TYPESCRIPT: ParserOptions = { preserveParens: false, astType: "js" }
+const JAVASCRIPT: ParserOptions = { ...TYPESCRIPT, lang: "jsx" }
+const COMMONJS: ParserOptions = { ...JAVASCRIPT, sourceType: "commonjs" }
+
+function optionsFor({ path, text }: Source): ParserOptions {
+  if (!/\.[cm]?jsx?$/.test(path)) return TYPESCRIPT
+  return /\b(import|export|await)\b/.test(text) ? JAVASCRIPT : COMMONJS
 }
 
-function read(result: ParseResult, text: string, isSkimmed: boolean): Parsed {
-  const [error] = result.errors
-  if (error) {
-    const [label] = error.labels
-    return failed({ message: error.message, start: label?.start ?? 0, end: label?.end ?? 0 })
-  }
-  const { body } = result.program
-  return {
-    imports: importsOf(result, text),
-    statements: isSkimmed ? Array.from(body, ({ start, end }) => ({ start, end })) : body,
-  }
-}
-
-function parsed(source: Source, text: string, transfer: Transfer): Parsed {
-  const options = optionsFor(source, transfer)
-  let result: (ParseResult & { dispose?(): void }) | undefined
+/** The arena's reader recurses, and a long chain such as `a + b + …` overflows it. */
+export function unlessOverflowing<Result>(read: () => Result): Result | undefined {
   try {
-    result = parseSync(source.path, text, options)
-    return read(result, text, options.experimentalLazy)
+    return read()
   } catch (error) {
-    // The raw reader recurses, and a long chain such as `a + b + …` overflows it.
-    if (error instanceof RangeError) return TOO_DEEP
+    if (error instanceof RangeError) return undefined
     throw error
-  } finally {
-    result?.dispose?.()
   }
 }
 
-export function parse(source: Source, transfer: Transfer): Parsed {
-  return nestsTooDeeply(source.text) ? TOO_DEEP : parsed(source, source.text, transfer)
-}
-
-/** One statement of a skimmed file. Blanks keep it at its offset. */
-export function parseStatement(source: Source, { start, end }: Span): Node | undefined {
-  return parsed(source, " ".repeat(start) + source.text.slice(start, end), "raw").statements[0] as Node | undefined
+/** Without an arena the tree comes as JSON, which starts sooner and takes longer for each file. */
+export function parse(source: Source, arena?: Arena): Parsed {
+  const { path, text } = source
+  const options = optionsFor(source)
+  const tooDeep = nestingFault(source, options)
+  if (tooDeep) return failed({ message: tooDeep, start: 0, end: 0 })
+  const result = unlessOverflowing(() => arena?.parse(source, options)) ?? parseSync(path, text, options)
+  const error = result.errors[0]
+  if (!error) return { imports: importsOf(result, text), statements: result.program.body }
+  const [label] = error.labels
+  return failed({ message: error.message, start: label?.start ?? 0, end: label?.end ?? 0 })
 }

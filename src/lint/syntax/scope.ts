@@ -79,40 +79,56 @@ function isWritten(pattern: Node): boolean {
   return assigns && holder.left === pattern
 }
 
+/** What most identifiers are part of. None of these declares or assigns one. */
+const READERS = new Set([
+  "MemberExpression",
+  "CallExpression",
+  "BinaryExpression",
+  "TemplateLiteral",
+  "UnaryExpression",
+])
+
+function isPlainRead(identifier: Node): boolean {
+  return READERS.has((identifier.parent as Node).type)
+}
+
+function add(identifier: Identifier, variable: Variable, declares: boolean): void {
+  notesOn(identifier).variable = variable
+  if (declares && !variable.declaration) variable.declaration = identifier
+  else if (declares || (!isPlainRead(identifier) && isWritten(patternAround(identifier))))
+    variable.writes.push(identifier)
+  else variable.reads.push(identifier)
+}
+
 function blank(): Variable {
   return { declaration: undefined, reads: [], writes: [] }
 }
 
 /** Sorts one statement's identifiers of one name into variables. Those of the whole module go to `outer`, if given. */
-function resolve(identifiers: readonly Identifier[] = [], outer?: Variable): void {
-  const patterns = identifiers.map(patternAround)
-  const scopes = patterns.map(declaredScope)
-  const inner = scopes.filter((scope) => scope?.parent)
-  const variables = inner.length > 0 ? new Map(inner.map((scope) => [scope, blank()])) : undefined
+function resolve(identifiers: readonly Identifier[], outer?: Variable): void {
+  const scopes = identifiers.map((each) => (isPlainRead(each) ? undefined : declaredScope(patternAround(each))))
+  const locals = scopes.filter((scope): scope is Node => !!scope?.parent)
+  for (let index = 0; index < locals.length; index++) notesOn(locals[index] as Node).variable ??= blank()
   for (let index = 0; index < identifiers.length; index++) {
     const identifier = identifiers[index] as Identifier
-    if (notesOn(identifier).variable) continue
-    let scope: Node | null | undefined = variables && (scopes[index] ?? identifier)
-    while (scope && !variables?.has(scope)) scope = scope.parent
-    const variable = scope ? variables?.get(scope) : outer
-    if (!variable) continue
-    notesOn(identifier).variable = variable
-    if (scopes[index] && !variable.declaration) variable.declaration = identifier
-    else if (scopes[index] || isWritten(patterns[index] as Node)) variable.writes.push(identifier)
-    else variable.reads.push(identifier)
+    let scope: Node | null | undefined = locals.length > 0 ? (scopes[index] ?? identifier.parent) : undefined
+    while (scope && !notesOn(scope).variable) scope = scope.parent
+    const variable = scope ? notesOn(scope).variable : outer
+    if (variable) add(identifier, variable, scopes[index] !== undefined)
   }
+  for (let index = 0; index < locals.length; index++) notesOn(locals[index] as Node).variable = undefined
 }
 
 /** Names that no rule asks about cost nothing, and a local one costs only its own statement. */
 export function variableOf(identifier: Identifier): Variable {
   const notes = notesOn(identifier)
   if (notes.variable) return notes.variable
-  const { name } = identifier
-  const { tree } = moduleOf(identifier)
-  resolve(tree.around(identifier).identifiers.get(name))
+  resolve(notes.namesakes ?? [])
   if (notes.variable) return notes.variable
+  const { name } = identifier
   const outer = blank()
-  for (const { identifiers } of tree.naming(name)) resolve(identifiers.get(name), outer)
+  for (const { identifiers } of moduleOf(identifier).tree.naming(name))
+    resolve(identifiers.get(name)?.filter((each) => !notesOn(each).variable) ?? [], outer)
   return notes.variable ?? outer
 }
 

@@ -33,15 +33,15 @@ const MAX_DEPTH = 500
 
 /** Making one sets each node's `parent` and each function's own nodes. Types are passed over. */
 export class Statement {
-  readonly node: Node | undefined
+  readonly node: Node
   /** The declarations of, and references to, each name. */
   readonly identifiers = new Map<string, Identifier[]>()
   readonly taggedTemplates: Of<"TaggedTemplateExpression">[] = []
   readonly #later: [node: Node, parent: Node, own: Node[]][] = []
 
-  constructor(node: Node | undefined, program: Node) {
+  constructor(node: Node, program: Node) {
     this.node = node
-    if (node) this.#visit(node, program, [], 0)
+    this.#visit(node, program, [], 0)
     for (let next; (next = this.#later.pop());) this.#visit(...next, 0)
   }
 
@@ -51,8 +51,11 @@ export class Statement {
     node.parent = parent
     const { type } = node
     if (type === "Identifier") {
-      const same = this.identifiers.get(node.name)
-      return void (same ? same.push(node) : this.identifiers.set(node.name, [node]))
+      let same = this.identifiers.get(node.name)
+      if (same) same.push(node)
+      else this.identifiers.set(node.name, (same = [node]))
+      notesOn(node).namesakes = same
+      return
     }
     if (type === "MemberExpression") {
       this.#visit(node.object, node, own, depth)

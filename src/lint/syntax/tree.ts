@@ -2,41 +2,45 @@ import type { Span } from "../rule.ts"
 import { gather } from "./gather.ts"
 import type { Module } from "./module.ts"
 import type { Identifier, Node } from "./nodes.ts"
-import { parseStatement } from "./parse.ts"
+import { parse, unlessOverflowing, type Unread } from "./parse.ts"
 import { Statement } from "./statement.ts"
 
 /** After so many searches of the text, one index of everything is cheaper. */
 const MAX_SEARCHES = 40
-const MAX_SINGLE_PARSES = 12
+
+const NAME_PART = /[\w$]/
+
+/** Whether a name at this offset is neither part of a longer one nor the start of a template's `${`. */
+function standsAlone(text: string, at: number, name: string): boolean {
+  const after = text.charAt(at + name.length)
+  if (NAME_PART.test(text.charAt(at - 1) + after)) return false
+  return name !== "$" || after !== "{" || /(class|extends|enum) $/.test(text.substring(at - 8, at))
+}
 
 /** A module's syntax. A plugin reaches little of most modules, so each top-level statement is read on demand. */
 export class Tree {
   /** The parent of the statements. It does not list them. */
   readonly program: Node
   readonly #module: Module
-  readonly #places: readonly (Node | Span)[]
+  #places: readonly (Node | Unread)[]
   readonly #statements: (Statement | undefined)[] = []
   #searches = 0
-  #singleParses = 0
-  #byEnd: Map<number, Node> | undefined
   #byName: Map<string, Statement[]> | undefined
 
-  constructor(module: Module, places: readonly (Node | Span)[]) {
+  constructor(module: Module, places: readonly (Node | Unread)[]) {
     this.program = { type: "Program", start: 0, end: module.text.length, parent: null, module } as unknown as Node
     this.#module = module
     this.#places = places
   }
 
   #statement(index: number): Statement {
-    return (this.#statements[index] ??= new Statement(this.#nodeAt(this.#places[index] as Node | Span), this.program))
+    return (this.#statements[index] ??= new Statement(this.#nodeAt(index), this.program))
   }
 
-  #nodeAt(place: Node | Span): Node | undefined {
-    if ("type" in place) return place
-    const alone = ++this.#singleParses <= MAX_SINGLE_PARSES && parseStatement(this.#module, place)
-    if (alone) return alone
-    this.#byEnd ??= new Map(this.#module.parseAgain().map((node) => [node.end, node]))
-    return this.#byEnd.get(place.end)
+  #nodeAt(index: number): Node {
+    const place = this.#places[index] as Node | Unread
+    const node = "read" in place ? unlessOverflowing(place.read) : place
+    return node ?? ((this.#places = parse(this.#module).statements)[index] as Node)
   }
 
   /** The index of the first statement that ends after the offset. */
@@ -50,15 +54,15 @@ export class Tree {
     return low
   }
 
-  around(node: Node): Statement {
-    return this.#statement(this.#indexAt(node.start))
-  }
-
-  /** The statements whose text holds this. */
-  holding(word: string): Statement[] {
+  /** The statements whose text holds this, at a place that passes the test. */
+  holding(word: string, test?: typeof standsAlone): Statement[] {
     const { text } = this.#module
     const found: Statement[] = []
     for (let at = text.indexOf(word); at >= 0;) {
+      if (test && !test(text, at, word)) {
+        at = text.indexOf(word, at + 1)
+        continue
+      }
       const index = this.#indexAt(at)
       const place = this.#places[index]
       if (!place) break
@@ -76,7 +80,7 @@ export class Tree {
 
   /** The statements that may declare or refer to a variable of this name. */
   naming(name: string): Statement[] {
-    if (this.maySearch()) return this.holding(name)
+    if (this.maySearch()) return this.holding(name, standsAlone)
     return (this.#byName ??= this.#allNames()).get(name) ?? []
   }
 
