@@ -1,6 +1,6 @@
 import { isSecretFile, withSlashes } from "../secrets/files.ts"
 import { Places, realPath, resolvePath } from "./files/places.ts"
-import { matchesWildcard } from "./files/wildcards.ts"
+import { matchesShellPattern } from "./files/wildcards.ts"
 import type { Finding } from "./inspection.ts"
 import { familyOf, RULES } from "./rules/index.ts"
 import { matchesException, parsePattern, type CommandPattern } from "./rules/patterns.ts"
@@ -95,5 +95,5 @@ export class Policy {
 /** A listed folder stands for all that is in it. */
 function isListed(patterns: string[], path: string): boolean {
   const file = withSlashes(path)
-  return patterns.some((pattern) => matchesWildcard(pattern, file) || matchesWildcard(`${pattern}/*`, file))
+  return patterns.some((pattern) => matchesShellPattern(pattern, file) || matchesShellPattern(`${pattern}/*`, file))
 }

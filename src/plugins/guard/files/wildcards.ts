@@ -13,7 +13,7 @@ function afterPiece(pattern: string, at: number, letter: string): number {
 }
 
 /** Matches `*`, `?` and `[…]` against all of `text`. Unlike a regular expression, it never takes exponential time. */
-export function matchesWildcard(pattern: string, text: string): boolean {
+export function matchesShellPattern(pattern: string, text: string): boolean {
   let at = 0
   let afterStar = -1
   let starEnd = 0
@@ -34,4 +34,4 @@ export function matchesWildcard(pattern: string, text: string): boolean {
 
 /** As a shell matches file names: only a written dot matches a leading dot. */
 export const matchesName = (pattern: string, name: string): boolean =>
-  (pattern.startsWith(".") || !name.startsWith(".")) && matchesWildcard(pattern, name)
+  (pattern.startsWith(".") || !name.startsWith(".")) && matchesShellPattern(pattern, name)

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs"
 import { remove } from "../files/damage.ts"
-import { hasWildcard, matchesWildcard } from "../files/wildcards.ts"
+import { hasWildcard, matchesShellPattern } from "../files/wildcards.ts"
 import { Args } from "../shell/args.ts"
 import type { Shell } from "../shell/shell.ts"
 import { asLines, UNKNOWN } from "../shell/text.ts"
@@ -26,7 +26,7 @@ const IN_GIT = [
 ]
 
 function foundInGit(shell: Shell, start: string, names: string[]): string[] {
-  const matched = IN_GIT.filter((file) => names.some((name) => matchesWildcard(name, file.replace(/.*\//, ""))))
+  const matched = IN_GIT.filter((file) => names.some((name) => matchesShellPattern(name, file.replace(/.*\//, ""))))
   const isRepository = matched.length > 0 && existsSync(shell.resolve(`${start}/.git`))
   return isRepository ? matched.map((file) => `${start}/.git/${file}`) : []
 }

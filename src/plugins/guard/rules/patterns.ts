@@ -1,4 +1,4 @@
-import { matchesWildcard } from "../files/wildcards.ts"
+import { matchesShellPattern } from "../files/wildcards.ts"
 
 /** Each list of choices was written as `a|b`. docs/guard.md describes the notation. */
 export interface CommandPattern {
@@ -36,7 +36,8 @@ export function parsePattern(text: string): CommandPattern {
 function matchesArgument(choice: string, arg: string): boolean {
   if (/^-[a-zA-Z]$/.test(choice)) return /^-[a-zA-Z]{1,5}$/.test(arg) && arg.includes(choice.slice(1))
   return (
-    matchesWildcard(choice, arg) || (choice.startsWith("-") && arg.startsWith(`${choice}=`) && !arg.endsWith("=false"))
+    matchesShellPattern(choice, arg) ||
+    (choice.startsWith("-") && arg.startsWith(`${choice}=`) && !arg.endsWith("=false"))
   )
 }
 
@@ -52,7 +53,7 @@ function matchesWords(words: string[][], args: readonly string[]): boolean {
       const wanted = skipsAny ? place + 1 : place
       if (wanted >= words.length) return true
       if (maySkip || skipsAny) next.add(place)
-      if (!isOption && words[wanted]?.some((choice) => matchesWildcard(choice, arg))) next.add(wanted + 1)
+      if (!isOption && words[wanted]?.some((choice) => matchesShellPattern(choice, arg))) next.add(wanted + 1)
     }
     if (next.size === 0) return false
     reached = next
@@ -73,6 +74,6 @@ export function matchesException(exception: readonly string[], words: readonly s
   if (isOpenEnded ? words.length < fixed.length : words.length !== fixed.length) return false
   return fixed.every((wanted, index) => {
     const word = words[index] ?? ""
-    return wanted === word || (matchesWildcard(wanted, word) && !word.split("/").includes(".."))
+    return wanted === word || (matchesShellPattern(wanted, word) && !word.split("/").includes(".."))
   })
 }

@@ -1,5 +1,5 @@
 import type { ParameterExpansionPart, ParameterOperation, Word } from "unbash"
-import { hasWildcard, matchesWildcard } from "../files/wildcards.ts"
+import { hasWildcard, matchesShellPattern } from "../files/wildcards.ts"
 import type { Shell } from "./shell.ts"
 import { isKnown, UNKNOWN, UNSET, UNSET_TEMPORARY, withoutUnset } from "./text.ts"
 
@@ -12,7 +12,8 @@ function trimmed(value: string, operator: string, pattern: string): string {
   for (const length of lengths) {
     const cut = operator.startsWith("#") ? length : value.length - length
     const [head, tail] = [value.slice(0, cut), value.slice(cut)]
-    if (matchesWildcard(pattern, operator.startsWith("#") ? head : tail)) return operator.startsWith("#") ? tail : head
+    if (matchesShellPattern(pattern, operator.startsWith("#") ? head : tail))
+      return operator.startsWith("#") ? tail : head
   }
   return value
 }
