@@ -3,8 +3,8 @@ import path from "node:path"
 import fc from "fast-check"
 import { expect, test } from "vitest"
 import { lintPaths } from "../../src/lint/index.ts"
-import { CASES } from "./cases/index.ts"
 import { before, beforeV2, lint, PLUGIN, project, v1, v1Tool, v2Tool } from "./project.ts"
+import { splicedPlugin } from "./spliced.ts"
 
 async function fixed(source: string | Buffer) {
   const cwd = project("")
@@ -51,15 +51,8 @@ test("keeps a byte order mark and CRLF, and does not rewrite a file that is not 
   expect((await fixed(latin)).bytes).toEqual(latin)
 })
 
-const SOURCES = Object.values(CASES)
-  .flatMap(({ bad, good }) => [...bad, ...good])
-  .filter((files) => typeof files === "string" && files.length < 2000) as string[]
-
 test("no cut or splice of plugins crashes a rule, and no fix breaks the syntax", async () => {
-  const source = fc.constantFrom(...SOURCES).map((text) => text.split(/(?=[ ({,;.])/))
-  const spliced = fc.tuple(source, source, fc.nat(60), fc.nat(60), fc.nat(3))
-  const property = fc.asyncProperty(spliced, async ([a, b, at, from, length]) => {
-    const text = a.toSpliced(at, length, ...b.slice(from, from + length)).join("")
+  const property = fc.asyncProperty(splicedPlugin, async (text) => {
     const parses = (await lint(text)).findings.every(({ rule }) => rule !== "syntax")
     expect((await fixed(text)).left.includes("syntax")).toBe(!parses)
   })

@@ -5,6 +5,7 @@ import fs from "node:fs"
 import path from "node:path"
 import { text } from "node:stream/consumers"
 import { setTimeout } from "node:timers/promises"
+import fc from "fast-check"
 import { expect, test } from "vitest"
 import { lintPaths } from "../../src/lint/index.ts"
 import { jsonReport } from "../../src/lint/report/json.ts"
@@ -12,6 +13,7 @@ import { packageRoot } from "../../src/platform/package.ts"
 import { writeFiles } from "../support/computer.ts"
 import { CASES } from "./cases/index.ts"
 import { before, beforeV2, lint, PLUGIN, project, run, v1, v1Tool, v2 } from "./project.ts"
+import { splicedPlugin } from "./spliced.ts"
 
 const LONG_COMMENT = `\n/* ${"é😀 export default console. ".repeat(30)} */\n`
 const filler = (count) =>
@@ -32,6 +34,17 @@ test("every rule finds the same in one large job, on threads, as in small ones",
   }
   expect(expected.length).toBeGreaterThan(100)
   expect(JSON.parse(run(cwd, "--json", ".").stdout).findings).toEqual(expected)
+})
+
+test("spliced plugins, broken ones too, give the same findings from the arena as from JSON", async () => {
+  const texts = fc.sample(fc.tuple(fc.constantFrom("", "/* é😀 */"), splicedPlugin), { seed: 2, numRuns: 600 })
+  const cwd = project(Object.fromEntries(texts.map((parts, at) => [`${1000 + at}/${PLUGIN}`, parts.join("")])))
+  const expected = []
+  for (const at of texts.keys()) expected.push(...jsonReport(await lintPaths([`${1000 + at}`], { cwd }), cwd).findings)
+  expect(new Set(expected.map(({ rule }) => rule)).size).toBeGreaterThan(20)
+  // This rule is silenced by a tool in any of the files.
+  const comparable = (findings) => findings.filter(({ rule }) => rule !== "wrong-tool-name")
+  expect(comparable(JSON.parse(run(cwd, "--json", ".").stdout).findings)).toEqual(comparable(expected))
 })
 
 test.for([0, 60])("trees in the arena give the same findings, with %i more statements in use", async (more) => {
