@@ -47,8 +47,10 @@ export function findEntries(
 ): { entries: Entry[]; others: Plugin[] } {
   const isMain = (file: string): boolean => packages.owning(file)?.entryFiles.includes(file) ?? false
   const found = { entries: [] as Entry[], others: [] as Plugin[] }
-  function add(module: Module): void {
-    if (module.error) return
+  const isKnown = (file: string): boolean => !!origins.get(file) || named.has(file) || isMain(file)
+  const known = gather(files.filter(isKnown), (file) => modules.at(file) ?? [])
+  for (const module of [...known, ...rootsAmong(files, known, modules)]) {
+    if (module.error) continue
     const owner = packages.owning(module.path)
     const main = isMain(module.path)
     const placed = origins.get(module.path) ?? (main && owner?.saysPlugin ? "package" : undefined)
@@ -59,11 +61,5 @@ export function findEntries(
     if (origin) found.entries.push({ module, origin, plugins, closure: modules.closure([module]) })
     else found.others.push(...plugins)
   }
-  const known = gather(
-    files,
-    (file) => ((origins.get(file) || named.has(file) || isMain(file)) && modules.at(file)) || [],
-  )
-  known.forEach(add)
-  rootsAmong(files, known, modules).forEach(add)
   return found
 }

@@ -20,11 +20,13 @@ function isUnknownCall({ node, path }: Use): boolean {
 }
 
 function* faultsIn(uses: readonly Use[]): Iterable<Fault> {
+  const unknown = uses.filter(isUnknownCall)
+  if (unknown.length === 0) return
   // A plugin that tests for a method first is prepared for a client without it.
   const tested = uses.filter(
     (use) => use.path !== "client" && isTested(use) && !exists(use.path.slice("client.".length)),
   )
-  for (const { node, path } of uses.filter(isUnknownCall)) {
+  for (const { node, path } of unknown) {
     if (tested.some((test) => `${path}.`.startsWith(`${test.path}.`))) continue
     const method = path.slice("client.".length)
     const close = closestName(method, [...CLIENT_METHODS])
@@ -44,6 +46,6 @@ export default {
   severity: "error",
   summary: "A plugin calls a method that OpenCode 1's `client` does not have",
   *check(survey) {
-    for (const uses of clientUses(survey)) if (uses.some(isUnknownCall)) yield* faultsIn(uses)
+    for (const uses of clientUses(survey)) yield* faultsIn(uses)
   },
 } satisfies Rule

@@ -21,9 +21,7 @@ export default {
   summary: "A command of Bun's `$` is given a method that it does not have",
   *check({ pluginModules }) {
     const consequence = "The call throws a TypeError."
-    const statements = gather([...pluginModules], (module) =>
-      module.text.includes("$`") ? module.tree.holding("$`") : [],
-    )
+    const statements = gather([...pluginModules], ({ tree }) => tree.holding("$`"))
     for (const command of gather(statements, ({ taggedTemplates }) => taggedTemplates)) {
       if (lastName(command.tag) !== "$") continue
       const [first, second] = chainAfter(command).filter(

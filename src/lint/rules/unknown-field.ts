@@ -69,10 +69,11 @@ function edits(use: Use, meant: string | undefined, hook: Hook | undefined): Edi
 const paths = new Map<Shape, Set<string>>()
 
 function pathsIn(shape: Shape): Set<string> {
-  const known =
-    paths.get(shape) ??
-    new Set(Object.entries(shape).flatMap(([name, fields]) => fields.split(" ").map((each) => `${name}.${each}`)))
-  paths.set(shape, known)
+  let known = paths.get(shape)
+  if (!known) {
+    const all = Object.entries(shape).flatMap(([name, fields]) => fields.split(" ").map((each) => `${name}.${each}`))
+    paths.set(shape, (known = new Set(all)))
+  }
   return known
 }
 

@@ -54,9 +54,9 @@ function measured(text: string): { brackets: number; run: number } {
 }
 
 function crashesParser({ path, text }: Source, options: ParserOptions): boolean {
-  const load = createRequire(import.meta.url)
-  const { spawnSync } = load("node:child_process") as typeof import("node:child_process")
-  const input = JSON.stringify([pathToFileURL(load.resolve("oxc-parser")).href, path, text, options])
+  const { spawnSync } = process.getBuiltinModule("node:child_process")
+  const parser = pathToFileURL(createRequire(import.meta.url).resolve("oxc-parser")).href
+  const input = JSON.stringify([parser, path, text, options])
   const { status, error } = spawnSync(process.execPath, ["--eval", TRIAL], {
     input,
     stdio: ["pipe", "ignore", "ignore"],

@@ -37,9 +37,7 @@ export function dressed(node: Node): Node {
 
 /** What the expression is part of, past any casts. */
 export function holderOf(node: Node): Node | undefined {
-  let holder = node.parent
-  while (holder && WRAPPERS.has(holder.type)) holder = holder.parent
-  return holder ?? undefined
+  return dressed(node).parent ?? undefined
 }
 
 export function callOf(callee: Node): Call | undefined {

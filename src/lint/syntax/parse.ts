@@ -31,7 +31,7 @@ function importsOf({ module }: ParseResult, text: string): Import[] {
     if (names.length > 0 || entries.length === 0)
       imports.push({ specifier: request.value, start: request.start, end: request.end, names, dynamic: false })
   }
-  for (const { entries } of text.includes("from") ? module.staticExports : []) {
+  for (const { entries } of module.staticExports) {
     for (const { moduleRequest: request, isType } of entries) {
       if (request && !isType)
         imports.push({ specifier: request.value, start: request.start, end: request.end, names: [], dynamic: false })
@@ -63,6 +63,11 @@ export function unlessOverflowing<Result>(read: () => Result): Result | undefine
     if (error instanceof RangeError) return undefined
     throw error
   }
+}
+
+/** For a file that has parsed already, but whose tree the arena's reader cannot give. */
+export function statementsFromJson(source: Source): Node[] {
+  return parseSync(source.path, source.text, optionsFor(source)).program.body
 }
 
 /** Without an arena the tree comes as JSON, which starts sooner and takes longer for each file. */

@@ -2,7 +2,7 @@ import type { Span } from "../rule.ts"
 import { gather } from "./gather.ts"
 import type { Module } from "./module.ts"
 import type { Identifier, Node } from "./nodes.ts"
-import { parse, unlessOverflowing, type Unread } from "./parse.ts"
+import { statementsFromJson, unlessOverflowing, type Unread } from "./parse.ts"
 import { Statement } from "./statement.ts"
 
 /** After so many searches of the text, one index of everything is cheaper. */
@@ -40,7 +40,7 @@ export class Tree {
   #nodeAt(index: number): Node {
     const place = this.#places[index] as Node | Unread
     const node = "read" in place ? unlessOverflowing(place.read) : place
-    return node ?? ((this.#places = parse(this.#module).statements)[index] as Node)
+    return node ?? ((this.#places = statementsFromJson(this.#module))[index] as Node)
   }
 
   /** The index of the first statement that ends after the offset. */
